@@ -86,6 +86,10 @@ class Rules(Section):
             raise Contradictory(problems)
         return self
 
+    def __hash__(self) -> int:
+        """What is worked out from rules is cached by them, and hashing every setting is slow."""
+        return hash(self.name)
+
     def copies(self, kind: int) -> int:
         """How many tiles of this kind the set has."""
         if kind == FLOWER:

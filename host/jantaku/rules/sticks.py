@@ -1,5 +1,6 @@
 """The starting sticks of a rule set that names none."""
 
+from functools import lru_cache
 from math import gcd
 from typing import TYPE_CHECKING
 
@@ -42,6 +43,7 @@ def payment_unit(rules: "Rules") -> int:
     return gcd(*amounts)
 
 
+@lru_cache(maxsize=64)
 def usual_set(rules: "Rules") -> tuple[Stick, ...]:
     left = tray_total(rules)
     if not left:

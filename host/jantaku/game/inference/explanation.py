@@ -1,17 +1,21 @@
 """The legal outcomes that leave given trays."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from operator import attrgetter, sub
 
 from jantaku.game.checks import facing
 from jantaku.game.endings import end_hand
 from jantaku.game.events import Abort, Chombo, Draw, Event, Outcome, Source, Sticks
-from jantaku.game.inference.candidates import Candidate, Trays, without_winner
+from jantaku.game.inference.candidates import Candidate, Moved, Trays, without_winner
 from jantaku.game.inference.wins import Ladder, Shape, Wins
 from jantaku.game.ranks import busted
 from jantaku.game.state import Ending, State, Status
 from jantaku.rules.model import Rules
 from jantaku.rules.penalties import Penalty
+
+_going_on = attrgetter(*(f.name for f in fields(State) if f.name not in ("hands", "settlement")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +29,8 @@ class Explanation:
     likely: bool
     """False for several winners, liability, nagashi, a freak value, and any chombo but the one
     that an entered foul makes of a draw."""
-
-    @property
-    def effect(self) -> Hashable:
-        """Equal for two explanations unless the game goes on or comes out differently."""
-        return _effect(self.state)
+    effect: Hashable
+    """Equal for two explanations unless the game goes on or comes out differently."""
 
 
 def explanations(rules: Rules, state: State, trays: Sequence[int]) -> list[Explanation]:
@@ -40,18 +41,47 @@ def explanations(rules: Rules, state: State, trays: Sequence[int]) -> list[Expla
     # Sticks go only from tray to tray, or out of the pot.
     if not 0 <= sum(trays) - sum(state.scores) <= state.deposits:
         return []
-    wins = Wins(rules, state, trays)
-    others = without_winner(rules, state, wins.moved)
-    candidates = [*wins.exact(), *(other for other in others if other.trays == trays)]
+    changes = tuple(map(sub, trays, state.scores))
     found: dict[Hashable, Explanation] = {}
-    for candidate in sorted(candidates, key=lambda candidate: candidate.kind):
+    for candidate in _moving(rules, _from_zero(state), changes):
         ending = candidate.ending
         after = end_hand(rules, state, ending, Source.INFERRED)
-        key = ending.outcome, _effect(after)
+        key = ending.outcome, (effect := _effect(after))
         first = all(other.ending.outcome is not ending.outcome for other in found.values())
-        if key not in found and (event := _event(rules, state, candidate, first=first)):
-            found[key] = Explanation(event, after, ending, trays, candidate.likely)
+        if key not in found and (event := _event(rules, state, ending, trays, first=first)):
+            found[key] = Explanation(event, after, ending, trays, candidate.likely, effect)
     return list(found.values())
+
+
+def _from_zero(state: State) -> State:
+    """All that payments depend on. It comes round again in other hands, and at other tables."""
+    none = (0,) * len(state.scores)
+    return State(
+        scores=none,
+        chips=none,
+        riichi=state.riichi,
+        fouls=state.fouls,
+        staked=state.staked,
+        dealer=state.dealer,
+        honba=state.honba,
+        deposits=state.deposits,
+    )
+
+
+@lru_cache(maxsize=2048)
+def _moving(rules: Rules, start: State, changes: Trays) -> tuple[Candidate, ...]:
+    """Cached, since a table reads the same trays again at each press and pause."""
+    others = _without_winner(rules, start, Moved.of(start, changes))
+    found = [other for other in others if other.trays == changes]
+    # A winner takes the whole pot.
+    if sum(changes) == start.deposits:
+        found += Wins(rules, start, changes).exact()
+    return tuple(sorted(found, key=lambda candidate: candidate.kind))
+
+
+@lru_cache(maxsize=512)
+def _without_winner(rules: Rules, start: State, moved: Moved) -> tuple[Candidate, ...]:
+    return tuple(without_winner(rules, start, moved))
 
 
 def explained(rules: Rules, state: State, candidate: Candidate) -> Explanation:
@@ -106,16 +136,18 @@ def _falls_short(state: State, due: Trays, held: Trays, empty: int) -> bool:
 
 def _effect(state: State) -> Hashable:
     # Who made a chombo that moves no sticks still tells in the results.
-    return replace(state, hands=(), settlement=None), state.hands[-1].ending.offenders
+    return _going_on(state), state.hands[-1].ending.offenders
 
 
-def _event(rules: Rules, state: State, candidate: Candidate, *, first: bool) -> Event | None:
+def _event(
+    rules: Rules, state: State, ending: Ending, trays: Trays, *, first: bool
+) -> Event | None:
     """`first`: no explanation before this one has its outcome, which therefore names it.
 
     No event names a second ron with the same trays: one whose extra winner is liable for just
     what they won.
     """
-    ending, source = candidate.ending, Source.INFERRED
+    source = Source.INFERRED
     at_draw = facing(rules, state, Penalty.CHOMBO_AT_DRAW)
     if ending.outcome in (Outcome.DRAW, Outcome.NAGASHI):
         return Draw(tenpai=ending.tenpai, nagashi=ending.nagashi, source=source)
@@ -124,5 +156,5 @@ def _event(rules: Rules, state: State, candidate: Candidate, *, first: bool) -> 
     if at_draw and ending.offenders == at_draw:
         return Draw(tenpai=(), source=source)
     if first:
-        return Sticks(scores=candidate.trays, outcome=ending.outcome, source=source)
+        return Sticks(scores=trays, outcome=ending.outcome, source=source)
     return Abort(reason=ending.abort, source=source) if ending.abort else None

@@ -1,7 +1,6 @@
 """The values that a real hand can have, and how rare each is."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -49,22 +48,9 @@ class Worths(NamedTuple):
     yakuman: tuple[Worth, ...]
 
 
-@dataclass(frozen=True)
-class _Key:
-    """Hashing a whole rule set takes as long as reading a hand."""
-
-    rules: Rules = field(hash=False)
-    name: str
-
-
+@lru_cache(maxsize=64)
 def real_worths(rules: Rules, least_han: int) -> dict[bool, Worths]:
     """By whether the winner deals."""
-    return _worths(_Key(rules, rules.name), least_han)
-
-
-@lru_cache(maxsize=64)
-def _worths(key: _Key, least_han: int) -> dict[bool, Worths]:
-    rules = key.rules
     yakuman = tuple(_yakuman(rules))
     if rules.scoring.system == "points":
         ron = tsumo = tuple(_points(rules))

@@ -29,16 +29,14 @@ class Scorekeeper:
         self.ledger = Ledger(rules, start, events)
         self.events, self.states = self.ledger.events, self.ledger.states
         self._none = (0,) * rules.players
+        self.reading: Reading
+        self.shown: Line
+        """A wrong payment's nearest outcome only says who owes what. It is not shown as a score."""
         self._look()
 
     @property
     def state(self) -> State:
         return self.states[-1]
-
-    @property
-    def shown(self) -> Line:
-        """A wrong payment's nearest outcome only says who owes what. It is not shown as a score."""
-        return self._in_play() if self._unexplained else self.reading.line
 
     @property
     def doubts(self) -> tuple[Event, ...]:
@@ -256,6 +254,7 @@ class Scorekeeper:
         """Reads the evidence afresh, and notes in it what that reading has shown."""
         rules, seen = self.rules, self.seen
         self.reading = read(rules, self.state, seen)
+        self.shown = self.reading.line
         if self._unexplained and (seen.wrong or seen.rested_s):
             self.reading = nearest_reading(rules, self.reading, seen)
         reading, state = self.reading, self.reading.line.state

@@ -99,7 +99,7 @@ def _part_of(owed: Amounts, whole: Amounts) -> bool:
 
 
 def _timed(line: Line, at_s: float) -> State:
-    return replace(line.state, seconds=max(line.state.seconds, at_s))
+    return replace(line.state, seconds=at_s) if at_s > line.state.seconds else line.state
 
 
 def _hand_without_payment(

@@ -29,7 +29,7 @@ def check_form(rules: Rules, event: Event) -> None:
     """Refuses an event that no game under these rules could hold, as `invalid_record`."""
     for seat in _seats(event):
         check_seat(rules, seat)
-    if isinstance(event, Sticks | Adjust):
+    if isinstance(event, Sticks | Adjust | EndGame):
         check_scores(rules, event.scores)
     if isinstance(event, Win):
         for winner in event.winners:
@@ -96,8 +96,8 @@ def check_allowed(rules: Rules, state: State, event: Event) -> None:
         _check_alive(rules, state, event)
         if isinstance(event, Riichi):
             _check_riichi(rules, state, event)
-        elif isinstance(event, EndGame) and not state.hands:
-            raise not_allowed("まだ1局も終わっていません", "no hand has been played")
+        elif isinstance(event, EndGame):
+            _check_end(state, event)
         elif isinstance(event, Adjust) and event.scores:
             _check_total(sum(state.scores), sum(event.scores))
 
@@ -125,6 +125,19 @@ def _check_alive(rules: Rules, state: State, event: Event) -> None:
             or (isinstance(event, Draw) and seat in event.nagashi)
         ):
             raise not_allowed(f"席{seat}は和了放棄です", f"seat {seat} has a dead hand")
+
+
+def _check_end(state: State, end: EndGame) -> None:
+    if end.scores is None:
+        if not state.hands:
+            raise not_allowed("まだ1局も終わっていません", "no hand has been played")
+    elif state.hands:
+        raise not_allowed(
+            "局の記録があるゲームには、最終持ち点を入力できません",
+            "final scores are for a game with no hand on record",
+        )
+    else:
+        _check_total(sum(state.scores) + state.deposits, sum(end.scores) + (end.deposits or 0))
 
 
 def _check_total(total: int, given: int) -> None:

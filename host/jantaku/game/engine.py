@@ -84,8 +84,11 @@ def apply(rules: Rules, state: State, event: Event) -> State:
             return _adjust(state, event)
         case Stop():
             return finish(rules, state, End.LAST_DEALER)
-        case EndGame():
+        case EndGame(scores=None):
             return finish(rules, state, End.CALLED)
+        case EndGame():
+            reported = _adjust(state, Adjust(scores=event.scores))
+            return finish(rules, replace(reported, deposits=event.deposits or 0), End.REPORTED)
         case Continue():
             return replace(state, status=Status.PLAYING)
         case _:

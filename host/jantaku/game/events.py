@@ -225,6 +225,16 @@ class EndGame(Timed):
     """Staff end the game as it stands. Deposits go where the rules send those that are left."""
 
     type: Literal["end"] = "end"
+    scores: Annotated[Scores | None, OPTIONAL] = None
+    """The final scores of a game whose hands were not kept."""
+    deposits: Annotated[Annotated[Amount, Field(ge=0)] | None, OPTIONAL] = None
+    """With `scores`: what was left on the table."""
+
+    @model_validator(mode="after")
+    def _deposits_with_scores(self) -> Self:
+        if self.deposits is not None and self.scores is None:
+            raise contradictory("deposits", "scores と一緒に書いてください", "go only with scores")
+        return self
 
 
 Event = Annotated[

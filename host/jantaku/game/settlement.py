@@ -23,8 +23,7 @@ BySeat = tuple[int, ...]
 
 
 def finish(rules: Rules, state: State, end: End) -> State:
-    """Settles a game whose last hand has been paid."""
-    last = state.hands[-1]
+    """Settles a game whose last hand has been paid, or that has only its final scores."""
     leftovers = tuple(_leftovers(rules, state))
     scores, lost = pay(state.scores, state.deposits, leftovers)
     bust_chips = tuple(_bust_prizes(rules, state, rules.chips.bust_prize))
@@ -40,7 +39,7 @@ def finish(rules: Rules, state: State, end: End) -> State:
     return replace(
         state,
         status=Status.FINISHED,
-        honba=last.honba,
+        honba=state.hands[-1].honba if state.hands else state.honba,
         scores=scores,
         deposits=lost,
         chips=pay(state.chips, 0, bust_chips)[0],
@@ -79,7 +78,7 @@ def _leftovers(rules: Rules, state: State) -> Iterator[Payment]:
 
 
 def _bust_prizes(rules: Rules, state: State, prize: int) -> Iterator[Payment]:
-    wins = state.hands[-1].ending.wins
+    wins = state.hands[-1].ending.wins if state.hands else ()
     payee = wins[0].seat if wins else standing(state.scores)[0]
     for seat in busted(rules, state.scores):
         if prize and seat != payee:

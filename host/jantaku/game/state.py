@@ -99,6 +99,7 @@ class End(StrEnum):
     LAST_DEALER = "last_dealer"
     TIME = "time"
     CALLED = "called"
+    REPORTED = "reported"
 
 
 class Item(StrEnum):
@@ -158,6 +159,20 @@ class State:
     @property
     def round(self) -> str | None:
         return None if self.wind is None else f"{WINDS[self.wind]}{self.dealer + 1}"
+
+    @property
+    def paid_scores(self) -> tuple[int, ...]:
+        """What the trays should hold. Deposits left at the end of a game are in none."""
+        if self.settlement is None:
+            return self.scores
+        if self.hands:
+            return self.hands[-1].scores
+        return before(self.scores, self.settlement.payments)
+
+
+def before(balances: tuple[int, ...], payments: Iterable[Payment]) -> tuple[int, ...]:
+    """The balances as they were before these payments."""
+    return pay(balances, 0, (each._replace(amount=-each.amount) for each in payments))[0]
 
 
 def pay(

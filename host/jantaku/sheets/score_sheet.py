@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from jantaku.game.events import Source
 from jantaku.game.ranks import ranks
-from jantaku.game.state import Hand, Outcome, Payment, State, Status, pay
+from jantaku.game.state import Hand, Outcome, Payment, State, Status, before, pay
 from jantaku.language import Language, Words
 from jantaku.rules.model import Rules
 from jantaku.sheets import terms
@@ -52,9 +52,10 @@ def score_sheet(
     """`names` are the players by seat."""
     names = names or [_SEAT.say(language, seat=seat) for seat in range(rules.players)]
     ledger = _Ledger(language, names)
-    opening = state.hands[0] if state.hands else None
-    scores, paid = (opening.scores, opening.payments) if opening else (state.scores, state.staked)
-    start = pay(scores, 0, (payment._replace(amount=-payment.amount) for payment in paid))[0]
+    if state.hands:
+        start = before(state.hands[0].scores, state.hands[0].payments)
+    else:
+        start = before(state.paid_scores, state.staked)
     rows = [ledger.totals(Words("開始", "Start"), start)._replace(ends_group=True)]
     for hand in state.hands:
         rows += ledger.hand(hand)
@@ -97,7 +98,7 @@ class _Ledger:
         settled = state.settlement
         moved = settled.payments if settled else state.staked
         yield from self._payments(moved, settled.chip_payments if settled else ())
-        if moved:
+        if moved or (settled and not state.hands):
             yield self.totals(Words("持ち点", "Scores"), state.scores)
         yield self.totals(Words("順位", "Rank"), state.ranks or ranks(rules, state.scores))
         for item, amounts in settled.lines if settled else ():

@@ -75,6 +75,7 @@ ENDS = {
     End.LAST_DEALER: Words("ラス親のやめ", "the last dealer stopped"),
     End.TIME: Words("時間切れ", "time ran out"),
     End.CALLED: Words("打ち切り", "it was ended early"),
+    End.REPORTED: Words("最終持ち点のみ入力", "only the final scores were entered"),
 }
 ITEMS = {
     Item.SCORE: Words("素点", "From the score"),

@@ -97,7 +97,7 @@ def test_the_games_reach_every_outcome_reason_and_end():
         Reason.BUST,
         Reason.ADJUST,
     }
-    assert {state.settlement.end for state in finals} == set(End) - {End.CALLED}
+    assert {state.settlement.end for state in finals} == set(End) - {End.CALLED, End.REPORTED}
 
 
 def test_every_game_ends():

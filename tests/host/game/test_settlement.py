@@ -1,8 +1,19 @@
 import pytest
 
 from jantaku.game.ranks import ranks
-from jantaku.rules.loader import load_rules
-from tests.host.game.records import at, chombo, draw, house, play, ron, rons, winner
+from jantaku.rules.loader import load_rules, preset_names
+from tests.host.game.records import (
+    at,
+    chombo,
+    draw,
+    house,
+    play,
+    refusal,
+    riichi,
+    ron,
+    rons,
+    winner,
+)
 
 SCORES = (41500, 29400, 31600, -2500)
 ABOVE = [[0] * 4, [12000, -1000, -3000, -8000], [8000, 4000, -4000, -8000], [0] * 4, [0] * 4]
@@ -101,3 +112,42 @@ def test_ranks_in_mid_game():
     scores = (20000, 30000, 30000, 20000)
     assert ranks(load_rules("zoo-4p"), scores) == (3, 1, 2, 4)
     assert ranks(load_rules("m-league"), scores) == (3, 1, 1, 3)
+
+
+def reported(*scores, **more):
+    return {"type": "end", "scores": scores, **more}
+
+
+@pytest.mark.parametrize("preset", preset_names())
+@pytest.mark.parametrize("deposits", [0, 2000])
+def test_final_scores_alone_settle_like_a_game_that_was_kept(preset, deposits):
+    rules = load_rules(preset)
+    changes = (-6400 - deposits, 9100, -2700, 0)[: rules.players]
+    scores = [rules.game.starting_score + change for change in changes]
+    kept = play(preset, draw(), {"type": "end"}, scores=scores, deposits=deposits)
+    alone = play(preset, reported(*scores, deposits=deposits))
+    assert (alone.status, alone.hands, alone.settlement.end) == ("finished", (), "reported")
+    for part in ("scores", "deposits", "chips", "ranks", "results"):
+        assert getattr(alone, part) == getattr(kept, part)
+
+
+def test_final_scores_take_in_a_riichi_that_was_on_record():
+    answer = play("tohoku-cup", riichi(0), reported(*SCORES))
+    assert (answer.scores, answer.deposits) == (SCORES, 0)
+
+
+@pytest.mark.parametrize(
+    ("events", "code", "cause"),
+    [
+        ([reported(*SCORES, deposits=1000)], "not_allowed", "100,000, not 101,000"),
+        ([draw(), reported(*SCORES)], "not_allowed", "no hand on record"),
+        ([reported(*SCORES), draw()], "game_over", "has ended"),
+        ([reported(*SCORES[1:])], "invalid_record", "4 entries"),
+        ([reported(*SCORES, deposits=-1000)], "invalid_record", "deposits"),
+        ([draw(), {"type": "end", "deposits": 0}], "invalid_record", "only with scores"),
+    ],
+)
+def test_final_scores_that_cannot_be_are_refused(events, code, cause):
+    refused = refusal("zoo-4p", *events)
+    assert refused.code == code
+    assert cause in refused.message

@@ -109,3 +109,12 @@ def test_the_score_sheet_shows_each_payment_under_its_seats():
     assert shown["  Cho → Ben: honba"] == ("", "+1,000", "-1,000")
     assert shown["  Aki → table: riichi"] == ("-1,000", "", "")
     assert sheet.remarks == ("Still in play: East 2, Ben deals.", "Deposits on the table: 1,000.")
+
+
+def test_the_sheet_of_final_scores_alone_shows_them_with_the_start_and_the_leftovers():
+    end = {"type": "end", "scores": [40000, 29000, 20000, 10000], "deposits": 1000}
+    sheet = score_sheet(*rules_and_state("tenhou-4p", end), Language.EN)
+    shown = rows(sheet)
+    assert shown["Start"] == ("25,000",) * 4
+    assert shown["Scores"] == ("41,000", "29,000", "20,000", "10,000")
+    assert sheet.remarks == ("Finished: only the final scores were entered.",)

@@ -1,6 +1,7 @@
-"""Messages to and from bytes through construct, as the host does it. Never on the chip.
+"""Messages to and from bytes through construct. Never on the chip.
 
-It gives and takes the classes and errors of `codec`, so each side checks the other.
+The host reads with this, and gets the classes and errors of `codec`, so each side checks the other.
+The daemon writes with `codec`, which is several times as fast.
 """
 
 from typing import Any

@@ -78,7 +78,7 @@ class _Server(uvicorn.Server):
         self.should_exit = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._daemon.end_news()
+        self._daemon.followers.end()
         await super().shutdown(sockets)
 
 

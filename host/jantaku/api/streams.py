@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from sse_starlette import EventSourceResponse, ServerSentEvent
@@ -9,6 +10,7 @@ from starlette.types import Receive, Scope, Send
 
 from jantaku.api.problems import Problem
 from jantaku.api.site import Site
+from jantaku.parlor.followers import Page
 from jantaku.store.rows import NewsRow
 
 MAX_STREAMS = 500
@@ -23,6 +25,15 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
         "content": {"text/event-stream": {"schema": {"type": "string"}}},
     }
 }
+
+
+@lru_cache(maxsize=4)
+def _encoded(page: Page, data: Callable[[NewsRow], str | None]) -> bytes:
+    return b"".join(
+        ServerSentEvent(text, id=str(row.id), sep="\n").encode()
+        for row in page
+        if (text := data(row))
+    )
 
 
 class Stream(EventSourceResponse):
@@ -45,14 +56,13 @@ class Stream(EventSourceResponse):
                 headers={"Retry-After": str(PING_S)},
             )
 
-        async def events() -> AsyncIterator[ServerSentEvent]:
-
+        async def events() -> AsyncIterator[ServerSentEvent | bytes]:
             yield ServerSentEvent(retry=RETRY_MS)
-            async for row in site.daemon.follow_news(after):
+            async for page in site.daemon.followers.follow(after):
                 if not welcome():
                     return
-                if text := data(row):
-                    yield ServerSentEvent(text, id=str(row.id))
+                if encoded := _encoded(page, data):
+                    yield encoded
 
         super().__init__(events(), ping=PING_S, send_timeout=SEND_WITHIN_S, sep="\n")
         self._open, self._table = site.streams, table

@@ -66,7 +66,7 @@ class Conversation:
 
     def say(self, message: codec.Message) -> None:
         """Every message to a table is a whole state, so it replaces an unsent one of its kind."""
-        self._unsent[message.CODE] = wire.build(message)
+        self._unsent[message.CODE] = codec.encode(message)
 
     def outgoing(self, now_ms: int) -> bytes:
         while self._unsent and self._link.room():

@@ -66,7 +66,7 @@ class Relay:
                     self._save()
 
     async def _more_news(self) -> None:
-        if await anext(self._site.daemon.follow_news(self._delivered), None) is None:
+        if await anext(self._site.daemon.followers.follow(self._delivered), None) is None:
             # The daemon is stopping, and will cancel this.
             await asyncio.Event().wait()
 

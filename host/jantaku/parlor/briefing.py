@@ -8,7 +8,7 @@ from jantaku.parlor.reseating import other_rules, reseated
 from jantaku.parlor.table import Table
 from jantaku.rules.model import Rules
 from jantaku.store.rows import Setup
-from jantaku_protocol import codec, wire
+from jantaku_protocol import codec
 
 
 class Briefing:
@@ -33,8 +33,8 @@ def _settings(table: Table) -> list[codec.Message]:
         codec.TrayCalibration(**dict(fitting.calibration)),
         codec.Tuning(**dict(fitting.tuning)),
         codec.Seatings(
-            [wire.build(display.plan(each)) for each in choices],
-            [wire.build(display.panel_setup(each)) for each in choices],
+            [codec.encode(display.plan(each)) for each in choices],
+            [codec.encode(display.panel_setup(each)) for each in choices],
         ),
     ]
 

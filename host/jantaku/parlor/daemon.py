@@ -2,19 +2,18 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from jantaku.link.ports import Ports
+from jantaku.parlor.followers import Followers
 from jantaku.parlor.parlor import Furnish, Parlor
 from jantaku.parlor.table import Table
-from jantaku.store.rows import NewsRow
 from jantaku.store.store import Store
 from jantaku_protocol.codec import Message
 
 TIMERS_S = 0.1
-NEWS_PAGE = 200
 
 
 class SystemClock:
@@ -31,9 +30,8 @@ class Daemon:
     def __init__(self, store: Store, furnish: Furnish, ports: Sequence[str], *, usb: bool) -> None:
         self.parlor = Parlor(store, SystemClock(), furnish)
         self.ports = Ports(self, ports, usb)
-        self._turn_due = self._news_ended = False
-        self._latest_news = store.latest_news()
-        self._more_news = asyncio.Event()
+        self.followers = Followers(store)
+        self._turn_due = False
 
     async def run(self) -> None:
         """Runs until it is cancelled."""
@@ -74,21 +72,6 @@ class Daemon:
         with self.transaction(), self.parlor.changing(table_id) as table:
             yield table
 
-    async def follow_news(self, after: int) -> AsyncIterator[NewsRow]:
-        """All that comes after this id, until `end_news`. A slow reader holds up nobody."""
-        while not self._news_ended:
-            more = self._more_news
-            page = self.parlor.store.news(after=after, limit=NEWS_PAGE)
-            for row in page:
-                yield row
-                after = row.id
-            await (asyncio.sleep(0) if page else more.wait())
-
-    def end_news(self) -> None:
-        """Lets every reader go, for a shutdown."""
-        self._news_ended = True
-        self._more_news.set()
-
     def _turn_soon(self) -> None:
         """All the ports that are read in one pass of the loop share one commit."""
         if not self._turn_due:
@@ -99,7 +82,4 @@ class Daemon:
         self._turn_due = False
         for port, data in self.parlor.turn(timers=timers).items():
             self.ports.write(port, data)
-        if (latest := self.parlor.store.latest_news()) != self._latest_news:
-            self._latest_news = latest
-            self._more_news.set()
-            self._more_news = asyncio.Event()
+        self.followers.wake()

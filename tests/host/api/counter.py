@@ -98,7 +98,7 @@ class Counter:
 
     def __exit__(self, *_):
         self._stack.close()
-        self.on_loop(self.daemon.end_news)
+        self.on_loop(self.daemon.followers.end)
         eventually(lambda: not self._site.streams.total())
         self._loop.call_soon_threadsafe(self._task.cancel)
         self._thread.join()

@@ -1,0 +1,242 @@
+"""A huge floor: the daemon idle, in play, and draining a full journal, beside a bare loop.
+
+Each table is a light peer on a pseudo-terminal. It sends recorded play, from a game of its own on,
+with every hand squeezed into 10 s.
+"""
+
+import argparse
+import heapq
+import json
+import resource
+import selectors
+import sys
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from datetime import datetime
+from itertools import chain
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import time
+from typing import NamedTuple
+
+import served
+from figures import Figures, p99
+from peers import Listener, Peer
+from recording import Game, Hand, Happening, full_journal, hands_from, record
+
+from jantaku.store.database import DATABASE, read_only
+from jantaku_protocol import codec
+
+HAND_S = 10
+IDLE_S = 15
+BARE_S = 30
+GIVE_UP_S = 180
+TIMERS_S = 0.1
+
+
+class Spell(NamedTuple):
+    began_s: float
+    ended_s: float
+    cores: float
+
+    def holds(self, at_s: float) -> bool:
+        return self.began_s <= at_s < self.ended_s
+
+
+class Hall:
+    """Tables in play, and one more that comes back from an outage with its journal full."""
+
+    def __init__(self, games: list[Game], backlog: list[Hand], tables: int, answer: int) -> None:
+        self.peers = [Peer(number, answer) for number in range(1, tables + 1)]
+        self.absentee = Peer(tables + 1, answer)
+        self.absentee.plugged_in = False
+        self.listeners: list[Listener] = []
+        self.hands = 0
+        self._games, self._selector = games, selectors.DefaultSelector()
+        self._due: list[tuple[float, int, Happening, Iterator[tuple[float, Happening]]]] = []
+        for peer in self.everyone:
+            self._selector.register(peer.descriptor, selectors.EVENT_READ, peer.read)
+        for number, peer in enumerate(self.peers):
+            for happening in games[number % len(games)].trays:
+                peer.enter(happening, 0)
+        for happening in chain.from_iterable(backlog):
+            self.absentee.enter(happening, 0)
+
+    @property
+    def everyone(self) -> list[Peer]:
+        return [*self.peers, self.absentee]
+
+    def close(self) -> None:
+        for peer in self.everyone:
+            peer.close()
+        for listener in self.listeners:
+            listener.stream.close()
+
+    def run(self, host: served.Served, play_s: float, clients: int) -> tuple[Spell, Spell, Spell]:
+        """Idle, in play, and in play while the absentee drains."""
+        self._until(host, lambda: all(peer.caught_up for peer in self.peers))
+        for _ in range(clients):
+            listener = Listener(host.open_stream())
+            self.listeners.append(listener)
+            self._selector.register(listener.stream, selectors.EVENT_READ, listener.read)
+        self._for(host, 3)
+        idle = self._for(host, IDLE_S)
+        random = Random(1)
+        for number in range(len(self.peers)):
+            script = self._script(number, time() + random.uniform(0, HAND_S))
+            self._schedule(number, script)
+        play = self._for(host, play_s)
+        self.absentee.plugged_in = True
+        drain = self._until(host, lambda: self.absentee.caught_up)
+        self._due.clear()
+        self._for(host, 2)
+        return idle, play, drain
+
+    def answers_ms(self, spell: Spell) -> list[float]:
+        return [
+            1000 * (answered_s - entered_s)
+            for peer in self.peers
+            for entered_s, answered_s in zip(peer.entered_s, peer.answered_s, strict=False)
+            if spell.holds(entered_s)
+        ]
+
+    def _script(self, number: int, at_s: float) -> Iterator[tuple[float, Happening]]:
+        for hand in hands_from(self._games, number):
+            hand_ds = sum(happening.after_ds for happening in hand)
+            for happening in hand:
+                at_s += HAND_S * happening.after_ds / hand_ds
+                yield at_s, happening
+            self.hands += 1
+
+    def _schedule(self, number: int, script: Iterator[tuple[float, Happening]]) -> None:
+        at_s, happening = next(script)
+        heapq.heappush(self._due, (at_s, number, happening, script))
+
+    def _for(self, host: served.Served, seconds: float) -> Spell:
+        end_s = time() + seconds
+        return self._until(host, lambda: time() >= end_s, seconds + GIVE_UP_S)
+
+    def _until(
+        self, host: served.Served, done: Callable[[], bool], most_s: float = GIVE_UP_S
+    ) -> Spell:
+        began_s, cpu_s, timers_s = time(), host.cpu_s(), 0.0
+        while not done():
+            if (now_s := time()) > began_s + most_s:
+                raise RuntimeError(f"The host has not caught up in {most_s} s.")
+            if now_s >= timers_s:
+                timers_s = now_s + TIMERS_S
+                for peer in self.everyone:
+                    peer.write()
+            while self._due and self._due[0][0] <= now_s:
+                at_s, number, happening, script = heapq.heappop(self._due)
+                self.peers[number].enter(happening, at_s)
+                self.peers[number].write()
+                self._schedule(number, script)
+            wake_s = min(timers_s, self._due[0][0]) if self._due else timers_s
+            for key, _ in self._selector.select(wake_s - time()):
+                key.data()
+        return Spell(began_s, time(), (host.cpu_s() - cpu_s) / (time() - began_s))
+
+
+class Stored:
+    """What the daemon's database says, to hold against what was sent and heard."""
+
+    def __init__(self, data: Path, hall: Hall) -> None:
+        self._hall = hall
+        with closing(read_only(data / DATABASE)) as database:
+            self._entries = dict(database.execute("SELECT epoch, count(*) FROM journal GROUP BY 1"))
+            chips = dict(database.execute("SELECT chip_id, id FROM tables"))
+            news = database.execute("SELECT id, data FROM news ORDER BY id").fetchall()
+            states = database.execute("SELECT table_id, state FROM games").fetchall()
+        peers = {chips[peer.chip_id.hex()]: peer for peer in hall.peers}
+        self.hands = sum(len(json.loads(state)["hands"]) for id_, state in states if id_ in peers)
+        self._ids = [id_ for id_, _ in news]
+        self._causes_s = {
+            id_: peers[item["table"]].cause_s(datetime.fromisoformat(item["at"]).timestamp())
+            for id_, text in news
+            if (item := json.loads(text))["table"] in peers
+        }
+
+    def lost(self) -> int:
+        """Tables that miss an entry or lost the link, and streams with a gap or a repeat."""
+        hall = self._hall
+        tables = sum(
+            self._entries[peer.chip_id] != len(peer.entered_s)
+            or not peer.caught_up
+            or peer.connections != 1
+            for peer in hall.everyone
+        )
+        return tables + sum(
+            list(each.ids) != self._ids[bisect_left(self._ids, each.ids[0]) :]
+            for each in hall.listeners
+        )
+
+    def events_ms(self, spell: Spell) -> list[float]:
+        return [
+            1000 * (arrived_s - cause_s)
+            for listener in self._hall.listeners
+            for id_, arrived_s in zip(listener.ids, listener.arrived_s, strict=True)
+            if spell.holds(cause_s := self._causes_s.get(id_, 0))
+        ]
+
+
+def measure(
+    games: list[Game], backlog: list[Hand], tables: int, clients: int, seconds: float
+) -> Figures:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        hall = stack.enter_context(closing(Hall(games, backlog, tables, codec.Show.CODE)))
+        data, ports = folder / "daemon", [peer.port for peer in hall.everyone]
+        with served.daemon(data, served.make_token(data), ports) as daemon:
+            idle, play, drain = hall.run(daemon, seconds, clients)
+            peak_mb = daemon.peak_mb()
+        stored = Stored(data, hall)
+        bare = stack.enter_context(closing(Hall(games, backlog, tables, codec.Committed.CODE)))
+        with served.bare_loop(folder / "bare", [peer.port for peer in bare.everyone]) as loop:
+            bare_idle, bare_play, bare_drain = bare.run(loop, min(seconds, BARE_S), 0)
+
+    figures, answers_ms, bare_ms = Figures(), hall.answers_ms(play), bare.answers_ms(bare_play)
+    print(f"{tables} tables and {clients} stream clients for {seconds:g} s:")
+    figures.show("Entries in that time", f"{len(answers_ms):,}")
+    figures.show("Hands played to their end; hands booked", f"{hall.hands:,}; {stored.hands:,}")
+    figures.show("Tables or streams with a loss", str(stored.lost()), "0", met=not stored.lost())
+    figures.latency("An entry to its display state", answers_ms, 100)
+    figures.latency("An entry to a stream client", stored.events_ms(play), 100)
+    figures.show("CPU in play", f"{play.cores:.0%} of a core", "under 100%", met=play.cores < 1)
+    figures.show("Peak memory", f"{peak_mb:.0f} MB", "under 250", met=peak_mb < 250)
+    figures.show("CPU idle", f"{idle.cores:.1%} of a core", "under 10%", met=idle.cores < 0.1)
+    drain_s, bare_drain_s = (spell.ended_s - spell.began_s for spell in (drain, bare_drain))
+    drained = f"{len(hall.absentee.entered_s):,} entries, {len(backlog):,} hands"
+    figures.show(f"Draining {drained}", f"{drain_s:.1f} s", "under 30", met=drain_s < 30)
+    figures.latency("  meanwhile, an entry to its display state", hall.answers_ms(drain), 100)
+    figures.latency("  meanwhile, an entry to a stream client", stored.events_ms(drain), 100)
+    print("The bare loop, and the daemon as a multiple of it:")
+    for what, own, other, unit in (
+        ("Median answer", median(answers_ms), median(bare_ms), "ms"),
+        ("p99 answer", p99(answers_ms), p99(bare_ms), "ms"),
+        ("CPU in play", 100 * play.cores, 100 * bare_play.cores, "%"),
+        ("CPU idle", 100 * idle.cores, 100 * bare_idle.cores, "%"),
+        ("Draining", drain_s, bare_drain_s, "s"),
+    ):
+        figures.show(what, f"{other:.1f} {unit}: {own / other:.1f}x")
+    return figures
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", type=int, default=256)
+    parser.add_argument("--clients", type=int, default=100)
+    parser.add_argument("--seconds", type=float, default=300, help="of play, before the drain")
+    parser.add_argument("--backlog", type=int, help="hands to drain, if not a full journal")
+    options = parser.parse_args()
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    games = record()
+    backlog = full_journal(games)[: options.backlog]
+    sys.exit(measure(games, backlog, options.tables, options.clients, options.seconds).missed)
+
+
+if __name__ == "__main__":
+    main()

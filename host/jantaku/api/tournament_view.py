@@ -5,11 +5,19 @@ from typing import Literal
 
 from jantaku.api.site import Site
 from jantaku.game.answer import Reply
+from jantaku.game.walls import SIDES
 from jantaku.language import Words
-from jantaku.parlor.tournament_games import Progress, find_tournament, outdated_warning, seats_in
+from jantaku.parlor.tournament_games import (
+    Progress,
+    find_tournament,
+    live_results,
+    outdated_warning,
+    seats_in,
+    typed_scores,
+)
 from jantaku.store.notices import Wording
 from jantaku.tournament.format import CutOff
-from jantaku.tournament.results import is_over
+from jantaku.tournament.results import Results, is_over
 from jantaku.tournament.seating import outdated_rounds
 from jantaku.tournament.standings import final_totals, side_shares, standings
 
@@ -27,6 +35,8 @@ class TournamentSeat(Reply):
     player: int | None
     """Null for a substitute, whose results count for nobody."""
     name: str | None
+    side: int | None
+    """Of the parlor's table, from 0."""
     score: int | None
     """As it stands, while the game is in play."""
     rank: int | None
@@ -38,6 +48,8 @@ class TournamentTable(Reply):
     table: int | None
     """The parlor's table. Null where the scores are typed in."""
     game: int | None
+    typed: bool
+    """Its result was typed in."""
     players: list[str | None]
     """Names: East first until there is a result, and then in finishing order."""
     seats: list[TournamentSeat]
@@ -52,6 +64,8 @@ class TournamentRound(Reply):
     """Null if it was drawn with real tiles."""
     started_at: datetime | None
     ends_at: datetime | None
+    cut_off: CutOff
+    """The one that it started with, or will."""
     tables: list[TournamentTable]
     warning: Wording | None
     """Set when the results as they are now would have seated this round otherwise."""
@@ -100,6 +114,9 @@ class TournamentView(Reply):
     rounds: list[TournamentRound]
     """Those that have been drawn. The final is the last."""
     standings: list[TournamentStanding]
+    """By the games that are over."""
+    live_standings: list[TournamentStanding] | None
+    """As they would be if the games in play ended now. Null until one of those has had a hand."""
     penalties: list[TournamentPenalty]
 
 
@@ -119,6 +136,7 @@ def view_of(site: Site, progress: Progress) -> TournamentView:
     tournament, names = progress.tournament, names_in(site, progress)
     format_, over = tournament.format, is_over(tournament, progress.results)
     outdated = outdated_rounds(tournament, progress.results)
+    live = live_results(site.parlor.tables, progress)
     return TournamentView(
         id=progress.id,
         title=Wording.of(format_.title.words),
@@ -141,10 +159,11 @@ def view_of(site: Site, progress: Progress) -> TournamentView:
             for place, each in enumerate(tournament.entrants)
         ],
         rounds=[
-            _round(progress, names, i, outdated_warning(tournament, i) if i in outdated else None)
-            for i in range(len(tournament.rounds))
+            _round(site, progress, names, index, outdated=index in outdated)
+            for index in range(len(tournament.rounds))
         ],
-        standings=_standings(progress, names),
+        standings=_standings(progress, progress.results, names),
+        live_standings=_standings(progress, live, names) if live != progress.results else None,
         penalties=[
             TournamentPenalty(**dict(each) | {"round": each.round + 1})
             for each in tournament.penalties
@@ -159,7 +178,9 @@ def _slot(progress: Progress, index: int) -> TournamentSlot:
     return TournamentSlot(name=name, starts=starts, ends=ends)
 
 
-def _round(progress: Progress, names: Names, index: int, warning: Words | None) -> TournamentRound:
+def _round(
+    site: Site, progress: Progress, names: Names, index: int, *, outdated: bool
+) -> TournamentRound:
     tournament = progress.tournament
     round_, length = tournament.rounds[index], timedelta(minutes=tournament.format.round_minutes)
     began = round_.started_at
@@ -170,42 +191,54 @@ def _round(progress: Progress, names: Names, index: int, warning: Words | None) 
         seed=round_.seed,
         started_at=began,
         ends_at=began + length if began else None,
-        tables=[_table(progress, names, index, table) for table in range(len(round_.matches))],
-        warning=Wording.of(warning) if warning else None,
+        cut_off=round_.cut_off or tournament.format.cut_off,
+        tables=[
+            _table(site, progress, names, index, table) for table in range(len(round_.matches))
+        ],
+        warning=Wording.of(outdated_warning(tournament, index)) if outdated else None,
     )
 
 
-def _table(progress: Progress, names: Names, index: int, table: int) -> TournamentTable:
+def _table(site: Site, progress: Progress, names: Names, index: int, table: int) -> TournamentTable:
     tournament = progress.tournament
     round_ = tournament.rounds[index]
     players = round_.matches[table].seats
     game, outcome = progress.games[index][table], progress.results[index][table]
-    scores = [game.state.scores[seat] for seat in seats_in(game, players)] if game else None
+    typed = typed_scores(round_.matches[table], game) is not None
+    table_id, sides, scores = None, None, None
+    if game and not typed:
+        table_id, taken = game.table_id, seats_in(game, players)
+        sides = [game.sides[seat] for seat in taken]
+        scores = [game.state.scores[seat] for seat in taken]
+    elif not round_.started_at and (table_id := tournament.table_for(table)):
+        empty = site.parlor.tables[table_id].row.setup.empty_side
+        sides = [side for side in range(SIDES) if len(players) == SIDES or side != empty]
     seats = [
         TournamentSeat(
             player=player,
             name=names.get(player),
+            side=sides[seat] if sides else None,
             score=outcome[seat].score if outcome else scores[seat] if scores else None,
             rank=outcome[seat].rank if outcome else None,
             result=outcome[seat].result if outcome else None,
         )
         for seat, player in enumerate(players)
     ]
-    planned = None if round_.started_at else tournament.table_for(table)
     name = Words("決勝卓", "Final table") if tournament.is_final(index) else None
     return TournamentTable(
         name=Wording.of(name or tournament.format.table_name(table)),
-        table=game.table_id if game else planned,
+        table=table_id,
         game=game.id if game else None,
+        typed=typed,
         players=[seat.name for seat in sorted(seats, key=lambda seat: seat.rank or 0)],
         seats=seats,
     )
 
 
-def _standings(progress: Progress, names: Names) -> list[TournamentStanding]:
-    tournament, results = progress.tournament, progress.results
-    finals, shares = final_totals(tournament, results), side_shares(tournament, results)
-    prizes = tournament.format.prizes if is_over(tournament, results) else ()
+def _standings(progress: Progress, results: Results, names: Names) -> list[TournamentStanding]:
+    tournament = progress.tournament
+    finals, shares = final_totals(tournament, results), side_shares(tournament, progress.results)
+    prizes = tournament.format.prizes if is_over(tournament, progress.results) else ()
     return [
         TournamentStanding(
             place=index + 1,

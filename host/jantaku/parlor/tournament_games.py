@@ -1,17 +1,21 @@
 """Reads a tournament's results from its games, as they stand now."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
 
+from jantaku.game.events import EndGame
+from jantaku.game.settlement import finish
+from jantaku.game.state import End
 from jantaku.language import Words
 from jantaku.parlor.declined import no_such
 from jantaku.parlor.table import Table
 from jantaku.store.notices import NoticeKind
 from jantaku.store.rows import GameRow, GameStatus
 from jantaku.store.store import Store
-from jantaku.tournament.results import Finish, Outcome, settle
+from jantaku.tournament.results import Outcome, outcome_of, settle
 from jantaku.tournament.seating import outdated_rounds
-from jantaku.tournament.state import Match, Seats, Tournament
+from jantaku.tournament.state import Match, Seats, Tournament, Typed
 
 _COUNTED = (GameStatus.PLAYING, GameStatus.FINISHED)
 
@@ -29,13 +33,37 @@ def find_tournament(store: Store, tournament_id: int) -> Progress:
     if (tournament := store.tournaments.get(tournament_id)) is None:
         raise no_such("大会", "tournament", tournament_id)
     games, results = [], []
+    taken = {match.game for round_ in tournament.rounds for match in round_.matches}
     for index, round_ in enumerate(tournament.rounds):
         later = (match.game for each in tournament.rounds[index + 1 :] for match in each.matches)
         before = min(filter(None, later), default=None)
-        games.append([_game_of(store, match, before) for match in round_.matches])
+        games.append([_game_of(store, match, before, taken) for match in round_.matches])
         pairs = zip(round_.matches, games[-1], strict=True)
         results.append([_outcome(tournament, match, game) for match, game in pairs])
     return Progress(tournament_id, tournament, games, results)
+
+
+def live_results(tables: Mapping[int, Table], progress: Progress) -> list[list[Outcome | None]]:
+    """As if each game in play ended now. One that has had no hand yet counts for nothing."""
+    results = [list(round_) for round_ in progress.results]
+    for index, round_ in enumerate(progress.tournament.rounds):
+        for number, (match, row) in enumerate(
+            zip(round_.matches, progress.games[index], strict=True)
+        ):
+            game = tables[row.table_id].playing if row else None
+            if row and game and game.row.id == row.id and row.state.hands:
+                ended = finish(row.rules, game.keeper.state, End.CALLED)
+                results[index][number] = outcome_of(ended, match.seats, seats_in(row, match.seats))
+    return results
+
+
+def typed_scores(match: Match, game: GameRow | None) -> Typed | None:
+    """None unless the match's result was typed in."""
+    end = game.events[-1] if game and game.events else None
+    if game and isinstance(end, EndGame) and (scores := end.scores):
+        in_order = tuple(scores[seat] for seat in seats_in(game, match.seats))
+        return Typed(scores=in_order, deposits=end.deposits or 0)
+    return match.typed
 
 
 def seats_in(game: GameRow, seats: Seats) -> list[int]:
@@ -72,14 +100,18 @@ def warn_of_other_seating(store: Store, table: Table, game: GameRow, at: datetim
                 table.tell_staff(NoticeKind.TOURNAMENT_SEATING, words, at)
 
 
-def _game_of(store: Store, match: Match, before: int | None) -> GameRow | None:
+def _game_of(
+    store: Store, match: Match, before: int | None, taken: set[int | None]
+) -> GameRow | None:
     """The game that was started or, if it was given up, the one that its players began instead."""
     game = store.game(match.game) if match.game else None
     rules = game and game.rules
     while game and game.status not in _COUNTED:
         following = store.games(status=None, table_id=game.table_id, after=game.id, limit=1)
         game = next((each for each in following if before is None or each.id < before), None)
-        if game and (match.typed or game.rules != rules or not _played_by(game, match.seats)):
+        if match.typed or not game or game.id in taken:
+            return None
+        if game.rules != rules or not _played_by(game, match.seats):
             return None
     return game
 
@@ -89,9 +121,6 @@ def _played_by(game: GameRow, seats: Seats) -> bool:
 
 
 def _outcome(tournament: Tournament, match: Match, game: GameRow | None) -> Outcome | None:
-    if game and (state := game.state).ranks and state.results:
-        return tuple(
-            Finish(player, state.scores[seat], state.ranks[seat], state.results[seat])
-            for player, seat in zip(match.seats, seats_in(game, match.seats), strict=True)
-        )
+    if game and game.state.results:
+        return outcome_of(game.state, match.seats, seats_in(game, match.seats))
     return settle(tournament.rules, match.seats, match.typed) if match.typed else None

@@ -7,20 +7,19 @@ from datetime import datetime, timedelta
 from jantaku.game.record import Start
 from jantaku.game.walls import SIDES
 from jantaku.parlor import games, news, seating
-from jantaku.parlor.declined import conflict, no_such
+from jantaku.parlor.declined import conflict
 from jantaku.parlor.floor import check_idle, configure, find_table
 from jantaku.parlor.parlor import Parlor
 from jantaku.parlor.table import Table
 from jantaku.parlor.tournament_games import Progress, outdated_warning
 from jantaku.rules.model import Rules
-from jantaku.store.rows import Deadline, GameStatus, Occupant, UseKind
+from jantaku.store.rows import Deadline, Occupant, UseKind
 from jantaku.store.trail import Author
 from jantaku.tournament import entrants
 from jantaku.tournament.format import Format
 from jantaku.tournament.loader import check_against
-from jantaku.tournament.results import settle
 from jantaku.tournament.seating import outdated_rounds
-from jantaku.tournament.state import Match, Tournament, Typed
+from jantaku.tournament.state import Match, Tournament
 
 
 def create(parlor: Parlor, format_: Format, rules: Rules) -> int:
@@ -42,7 +41,7 @@ def save(parlor: Parlor, tournament_id: int, tournament: Tournament) -> None:
         news.announce(parlor.store, changed)
 
 
-# The rest return the tournament to `save`, in the same transaction.
+# The next three return the tournament to `save`, in the same transaction.
 
 
 def enter(parlor: Parlor, tournament: Tournament, names: Sequence[str]) -> Tournament:
@@ -72,32 +71,15 @@ def start_round(parlor: Parlor, progress: Progress, author: Author) -> Tournamen
         table_id = tournament.table_for(number)
         game = _start_game(parlor, tournament, match, table_id, author) if table_id else None
         matches.append(match.but(game=game))
-    started = round_.but(matches=tuple(matches), started_at=parlor.clock.now())
+    now, cut_off = parlor.clock.now(), tournament.format.cut_off
+    started = round_.but(matches=tuple(matches), started_at=now, cut_off=cut_off)
     return tournament.but(rounds=(*tournament.rounds[:index], started))
 
 
-def type_scores(
-    parlor: Parlor, progress: Progress, round_: int, number: int, typed: Typed | None
-) -> Tournament:
-    """They stand in for a game that was never kept, and never override one that was."""
-    tournament = progress.tournament
-    if round_ >= tournament.started or number >= len(tournament.rounds[round_].matches):
-        raise no_such("開始した卓", "started round and table", f"{round_ + 1}-{number + 1}")
-    match, game = tournament.rounds[round_].matches[number], progress.games[round_][number]
-    if typed:
-        settle(tournament.rules, match.seats, typed)
-    if typed and game:
-        if game.status is GameStatus.FINISHED or game.state.hands:
-            raise conflict(
-                f"この卓の結果はゲーム {game.id} から入ります。そのゲームを修正するか、"
-                "無効にしてから入力してください。",
-                f"This table's result comes from game {game.id}. Correct that game, or void it "
-                "and then type the scores.",
-            )
-        with parlor.changing(game.table_id) as table:
-            table.clear(parlor.clock.now())
-            table.memory.deadline = None
-    return tournament.with_match(round_, number, match.but(typed=typed))
+def occupants(parlor: Parlor, match: Match) -> tuple[Occupant, ...]:
+    """One who was erased plays on without a name."""
+    known = parlor.store.players.get
+    return tuple(Occupant(player=each if each and known(each) else None) for each in match.seats)
 
 
 def _start_game(
@@ -112,8 +94,7 @@ def _start_game(
             table.clear(now)
         configure(parlor, table_id, _timed_rules(tournament), table.row.setup)
         check_idle(table)
-        occupants = (Occupant(player=_known(parlor, player)) for player in match.seats)
-        by_side = dict(zip(table.seated, occupants, strict=True))
+        by_side = dict(zip(table.seated, occupants(parlor, match), strict=True))
         seating.seat(parlor, table_id, tuple(map(by_side.get, range(SIDES))), author)
         game_id = games.start(parlor, table_id, None, Start(), author)
         ends_at = now + timedelta(minutes=format_.round_minutes)
@@ -121,11 +102,6 @@ def _start_game(
         if parlor.conversation(table_id):
             _start_clock(table, now)
     return game_id
-
-
-def _known(parlor: Parlor, player: int | None) -> int | None:
-    """One who was erased plays on without a name."""
-    return player if player and parlor.store.players.get(player) else None
 
 
 def _timed_rules(tournament: Tournament) -> Rules:

@@ -13,6 +13,7 @@ from jantaku.parlor import tournaments
 from jantaku.parlor.daemon import Daemon
 from jantaku.parlor.declined import Declined
 from jantaku.parlor.parlor import Parlor
+from jantaku.parlor.tournament_formats import presets
 from jantaku.parlor.tournament_games import Progress, find_tournament
 from jantaku.rules.loader import load_rules
 from jantaku.rules.model import Rules
@@ -20,7 +21,6 @@ from jantaku.sim.demo import FOLDER, DemoTable, DemoTables
 from jantaku.sim.regulars import Regulars
 from jantaku.store.trail import Author
 from jantaku.tournament import entrants, seating
-from jantaku.tournament.loader import presets
 from jantaku.tournament.results import is_over
 from jantaku.tournament.state import Tournament
 

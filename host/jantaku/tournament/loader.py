@@ -1,6 +1,6 @@
-"""Reads an organiser's file, with the rules files' parser and messages."""
+"""Parses an organiser's file, with the rules files' parser and messages."""
 
-from functools import cache
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,23 +12,17 @@ from jantaku.rules.model import Rules
 from jantaku.rules.problems import NOT_UTF8, Problem, problems_in, quoted, with_suggestion
 from jantaku.tournament.format import Format, Qualifying
 
-_PRESETS = Path(__file__).with_name("presets")
 SOURCE = "tournament"
 """What a `RulesError` about this file has as its source."""
 _OWN_WORDS = ("title", "rules", "table_names", "prizes", "side_prize_unit")
 _KEYS = ("extends", *Format.model_fields, *Qualifying.model_fields)
 
 
-@cache
-def presets() -> dict[str, Format]:
-    return {path.stem: read_format(path.read_bytes()) for path in sorted(_PRESETS.glob("*.toml"))}
-
-
-def read_format(file: bytes) -> Format:
-    """Raises `RulesError`."""
+def read_format(file: bytes, presets: Mapping[str, Format]) -> Format:
+    """It may extend one of `presets`. Raises `RulesError`."""
     try:
         stated = parse_toml(Path(SOURCE), file.decode("utf-8-sig"), keep=_OWN_WORDS)
-        inherited = _preset(stated.pop("extends")) if "extends" in stated else {}
+        inherited = _preset(stated.pop("extends"), presets) if "extends" in stated else {}
         return Format.model_validate(inherited | stated)
     except UnicodeDecodeError:
         raise _refusal("", NOT_UTF8) from None
@@ -50,13 +44,13 @@ def check_against(format_: Format, rules: Rules) -> None:
         raise _refusal("cap", Words(f"{seats} 以上にしてください", f"must be {seats} or more"))
 
 
-def _preset(name: object) -> dict[str, Any]:
-    if isinstance(name, str) and name in presets():
-        return presets()[name].model_dump()
+def _preset(name: object, presets: Mapping[str, Format]) -> dict[str, Any]:
+    if isinstance(name, str) and name in presets:
+        return presets[name].model_dump()
     cause = Words(
         f"{quoted(name)} というプリセットはありません", f"no such preset as {quoted(name)}"
     )
-    raise _refusal("extends", with_suggestion(cause, quoted(name), presets()))
+    raise _refusal("extends", with_suggestion(cause, quoted(name), presets))
 
 
 def _refusal(place: str, cause: Words) -> RulesError:

@@ -1,14 +1,13 @@
 """What the matches came to. It is worked out from the games each time, and never stored."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from jantaku.game.answer import Answer
 from jantaku.game.engine import apply, begin
-from jantaku.game.events import Draw
+from jantaku.game.events import EndGame
 from jantaku.game.refusal import not_allowed
-from jantaku.game.settlement import finish
-from jantaku.game.state import End
+from jantaku.game.state import State
 from jantaku.rules.model import Rules
 from jantaku.tournament.state import Seats, Tournament, Typed
 
@@ -36,20 +35,28 @@ def is_over(tournament: Tournament, results: Results) -> bool:
     return len(results) == tournament.round_count and all(map(all, results))
 
 
-def settle(rules: Rules, seats: Seats, typed: Typed) -> Outcome:
-    """Settles typed scores as the rules settle a game, or refuses them."""
-    if len(typed.scores) != len(seats):
-        count = len(seats)
+def check_typed(rules: Rules, typed: Typed) -> None:
+    if len(typed.scores) != (count := rules.players):
         raise not_allowed(f"点数は{count}人分必要です。", f"There must be {count} scores.")
-    total, wanted = sum(typed.scores) + typed.deposits, rules.game.starting_score * rules.players
+    total, wanted = sum(typed.scores) + typed.deposits, rules.game.starting_score * count
     if total != wanted:
         raise not_allowed(
             f"点数と供託の合計が {total:,} です。{wanted:,} になるはずです。数え直してください。",
             f"The scores and deposits add up to {total:,}, not {wanted:,}. Count them again.",
         )
-    # A settlement looks at the last hand, so it is given one in which nothing was paid.
-    played = apply(rules, begin(rules), Draw(tenpai=()))
-    state = finish(rules, replace(played, scores=typed.scores, deposits=typed.deposits), End.CALLED)
+
+
+def settle(rules: Rules, seats: Seats, typed: Typed) -> Outcome:
+    """As the rules settle a game with these final scores."""
+    state = apply(rules, begin(rules), EndGame(scores=typed.scores, deposits=typed.deposits))
+    return outcome_of(state, seats, range(len(seats)))
+
+
+def outcome_of(state: State | Answer, players: Seats, seats: Iterable[int]) -> Outcome:
+    """Of a finished game, in which `players` had these seats."""
     assert state.ranks is not None
     assert state.results is not None
-    return tuple(map(Finish, seats, state.scores, state.ranks, state.results))
+    return tuple(
+        Finish(player, state.scores[seat], state.ranks[seat], state.results[seat])
+        for player, seat in zip(players, seats, strict=True)
+    )

@@ -146,4 +146,11 @@ def _same_tables(groups: Sequence[Seats], tables: Sequence[Seats]) -> bool:
 
 def _with_round(tournament: Tournament, seed: int | None, tables: Sequence[Seats]) -> Tournament:
     round_ = Round(seed=seed, matches=tuple(Match(seats=seats) for seats in tables))
-    return tournament.but(rounds=(*tournament.rounds[: tournament.started], round_))
+    seated = round_.players
+    # When the finalists change, a vote for one who is out, or by one who is in, falls.
+    entrants = tuple(
+        each if each.vote in seated and each.player not in seated else each.but(vote=None)
+        for each in tournament.entrants
+    )
+    rounds = (*tournament.rounds[: tournament.started], round_)
+    return tournament.but(rounds=rounds, entrants=entrants)

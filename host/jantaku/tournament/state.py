@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from jantaku.language import Words
 from jantaku.rules.model import Rules
-from jantaku.tournament.format import Format, Qualifying
+from jantaku.tournament.format import CutOff, Format, Qualifying
 
 Seats = tuple[int | None, ...]
 """The players at one table. None is a substitute, whose results count for nobody."""
@@ -43,8 +43,9 @@ class Match(Stored):
     seats: Seats
     """East first."""
     game: int | None = None
-    """The game that was started for it."""
+    """The game that was started for it, or that holds its typed scores."""
     typed: Typed | None = None
+    """Only read: typed scores that were stored without a game."""
 
 
 class Round(Stored):
@@ -52,6 +53,8 @@ class Round(Stored):
     """None if it was drawn with real tiles."""
     matches: tuple[Match, ...]
     started_at: datetime | None = None
+    cut_off: CutOff | None = None
+    """The one that it started with. None stands for the format's."""
 
     @property
     def players(self) -> set[int]:

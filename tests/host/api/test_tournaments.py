@@ -1,6 +1,7 @@
 import csv
 from datetime import timedelta
 
+from jantaku.tournament.state import Typed
 from jantaku_firmware.table.keys import Key
 from tests.host.api.counter import Counter, ron
 from tests.host.tournament.files import CUP, open_event
@@ -133,7 +134,101 @@ def test_a_correction_flows_into_the_standings_and_warns_of_another_seating(api)
     api.change(game, "void")
     assert api.read(ONE)["rounds"][0]["tables"][0]["game"] is None
     type_in(api, 1, 1, (25000, 33000, 17000, 25000))
-    assert (totals(api)[2], warnings()[1]) == (18000, [False, False])
+    assert (totals(api)[2], warnings()) == (18000, (1, [False, False]))
+    type_in(api, 1, 2, (30000, 40000, 20000, 10000))
+    assert warnings() == (2, [False, True])
+
+
+def test_standings_are_live_from_each_hand_and_the_draw_goes_by_finished_games(counter, api):
+    players, game = at_one_table(counter)
+    assert api.read(ONE)["live_standings"] is None
+    for winner, payer, expected in (
+        (1, 2, [(3, 18000), (4, 5000), (1, -5000), (2, -18000)]),
+        (3, 1, [(1, 18000), (4, 5000), (3, -5000), (2, -18000)]),
+    ):
+        win_on_the_sticks(players, winner, payer, 8000)
+        live = api.read(ONE)["live_standings"]
+        assert [(line["player"], line["total"]) for line in live] == expected
+        assert totals(api) == {}
+    api.change(game, "events", event={"type": "end"})
+    assert (api.read(ONE)["standings"], api.read(ONE)["live_standings"]) == (live, None)
+
+
+def test_a_final_in_play_gives_no_prize(api):
+    create(api, 4, open_event(1, more='prizes = ["Cup"]\nside_prize = 3'))
+    begin(api)
+    type_in(api, 1, 1)
+    api.ok("PATCH", ONE, {"tables": [api.ok("POST", "/tables", {"rules": "zoo-4p"})["id"]]})
+    api.change(begin(api, [1, 2, 3, 4])["tables"][0]["game"], "events", event=ron(2, 1, 5))
+    first = api.read(ONE)["live_standings"][0]
+    assert (first["player"], first["prize"], first["side_prize"]) == (3, None, None)
+
+
+def test_typed_scores_are_a_game_in_history_and_reports_until_they_are_taken_back(api):
+    create(api, 8)
+    begin(api, [4, 3, 2, 1], [5, 6, 7, 8])
+    type_in(api, 1, 1)
+    type_in(api, 1, 2)
+    (table, _) = type_in(api, 1, 1, (10000, 20000, 30000, 40000))["rounds"][0]["tables"]
+    assert (table["game"], table["table"], table["typed"]) == (1, None, True)
+    first, second = api.read("/games", status="finished")["items"]
+    assert [seat["player"] for seat in first["seats"]] == [4, 3, 2, 1]
+    assert first["results"] == [-25000, -10000, 10000, 25000]
+    assert (first["table"], second["table"], len(api.read("/tables")["items"])) == (1, 1, 1)
+    assert [s["action"] for s in api.read("/games/1/trail")["items"]] == ["entered", "corrected"]
+
+    def reported():
+        lines = api.read("/reports/players")["items"]
+        return {line["player"]: line["result"] for line in lines}
+
+    assert reported() == totals(api)
+    type_in(api, 1, 1, None)
+    assert api.read("/games/1")["status"] == "void"
+    assert reported() == totals(api) == {5: 25000, 6: 10000, 7: -10000, 8: -25000}
+
+
+def test_scores_taken_back_are_not_replaced_by_those_of_another_round(api):
+    create(api, 4, open_event(2))
+    for round_ in (1, 2):
+        begin(api)
+        type_in(api, round_, 1)
+    type_in(api, 2, 1, None)
+    type_in(api, 1, 1, None)
+    assert [each["status"] for each in type_in(api, 1, 1)["rounds"]] == ["finished", "playing"]
+
+
+def test_scores_typed_for_a_table_that_kept_no_hand_end_its_game_and_free_it(counter, api):
+    players, game = at_one_table(counter)
+    type_in(api, 1, 1)
+    assert api.read(f"/games/{game}")["scores"] == [40000, 30000, 20000, 10000]
+    assert [table["game"] for table in api.read("/tables")["items"]] == [None]
+    begin(api, [1, 2, 3, 4])
+    players.next_walls()
+    win_on_the_sticks(players, 1, 2, 8000)
+    assert api.read(ONE)["rounds"][1]["tables"][0]["seats"][1]["score"] == 33000
+
+
+def test_typed_scores_that_were_stored_without_a_game_count_and_can_be_corrected(counter, api):
+    create(api, 4, open_event(1, rules="tohoku-cup"))
+    begin(api, [1, 2, 3, 4])
+
+    def store_them():
+        stored = counter.daemon.parlor.store.tournaments
+        tournament, typed = stored.get(1), Typed(scores=(10000, 20000, 30000, 40000))
+        match = tournament.rounds[0].matches[0].but(typed=typed)
+        stored.save(1, tournament.with_match(0, 0, match))
+
+    counter.on_loop(store_them)
+    assert totals(api)[1] == -25000
+    type_in(api, 1, 1)
+    assert (totals(api)[1], api.read("/games/1")["results"][0]) == (25000, 25000)
+
+
+def test_a_round_in_play_keeps_the_cut_off_that_it_started_with(api):
+    create(api, 8)
+    begin(api)
+    changed = api.ok("PATCH", ONE, {"cut_off": "this"})
+    assert (changed["cut_off"], changed["rounds"][0]["cut_off"]) == ("this", "none")
 
 
 def test_a_draw_that_a_correction_has_outdated_cannot_start(api):
@@ -163,7 +258,12 @@ def test_three_players_and_a_substitute_are_seated_at_the_sides_in_use(api):
     api.ok("POST", "/tables", {"rules": "tenhou-4p"})
     create(api, 5, open_event(1, rules="tenhou-3p"))
     api.ok("PATCH", ONE, {"tables": [1]})
-    game = begin(api, [1, None, 2], [3, 4, 5])["tables"][0]["game"]
+    api.ok("PATCH", "/tables/1", {"revision": 1, "setup": {"empty_side": 1}})
+    (drawn,) = api.ok("POST", f"{ONE}/draw", {})["rounds"]
+    started = begin(api, [1, None, 2], [3, 4, 5])
+    for round_ in (drawn, started):
+        assert [seat["side"] for seat in round_["tables"][0]["seats"]] == [0, 2, 3]
+    game = started["tables"][0]["game"]
     api.change(game, "events", event=ron(2, 1, 5))
     api.change(game, "events", event={"type": "end"})
     assert api.read(ONE)["rounds"][0]["tables"][0]["players"] == ["Player 2", "Player 1", None]
@@ -195,7 +295,7 @@ def test_an_erased_player_leaves_no_name_and_the_tournament_goes_on(counter, api
     api.ok("POST", f"{ONE}/penalties", {"player": 2, "amount": -100, "reason": "Player 3 saw it"})
     counter.client("admin").ok("DELETE", "/players/3")
     api.ok("PATCH", ONE, {"tables": [1]})
-    assert begin(api)["tables"][0]["game"] == 1
+    assert begin(api)["tables"][0]["table"] == 1
     assert "Player 3" not in api.get(ONE).text
     assert b"Player 3" not in (counter.settings.data / "jantaku.sqlite3").read_bytes()
 

@@ -1,6 +1,13 @@
 """Organisers' files."""
 
+from jantaku.parlor.tournament_formats import presets
+from jantaku.tournament.loader import read_format
+
 CUP = 'extends = "tohoku-cup"\n'
+
+
+def read(text):
+    return read_format(text.encode(), presets())
 
 
 def open_event(rounds, seating="avoid_repeats", rules="tenhou-4p", more=""):

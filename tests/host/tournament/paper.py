@@ -2,10 +2,9 @@
 
 from jantaku.rules.loader import load_rules
 from jantaku.tournament import entrants, seating, standings
-from jantaku.tournament.loader import read_format
 from jantaku.tournament.results import settle
 from jantaku.tournament.state import Tournament, Typed
-from tests.host.tournament.files import CUP
+from tests.host.tournament.files import CUP, read
 
 STARTED = "2026-01-10T10:00:00Z"
 SCORES = {4: (40000, 30000, 20000, 10000), 3: (50000, 35000, 20000)}
@@ -13,7 +12,7 @@ SCORES = {4: (40000, 30000, 20000, 10000), 3: (50000, 35000, 20000)}
 
 class Paper:
     def __init__(self, players, file=CUP):
-        format_ = read_format(file.encode())
+        format_ = read(file)
         empty = Tournament(format=format_, rules=load_rules(format_.rules))
         self.tournament = entrants.enter(empty, range(1, players + 1))
 

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from jantaku.parlor.tournament_formats import presets
 from jantaku.rules.loader import RulesError, load_rules
 from jantaku.tournament.entries import EntryError, read_names
 from jantaku.tournament.format import Format, Qualifying
-from jantaku.tournament.loader import check_against, presets, read_format
-from tests.host.tournament.files import CUP, open_event
+from jantaku.tournament.loader import check_against
+from tests.host.tournament.files import CUP, open_event, read
 
 NAMES = ["髙橋 一", "Player 2", "=1+1"]
 SHEET = "No,氏名,所属\r\n1,髙橋 一,A\r\n2,Player 2,\r\n3,=1+1,B\r\n"
@@ -76,7 +77,7 @@ def test_the_cup_has_the_timetable_and_the_prizes_of_its_sheet():
 
 def test_a_file_changes_what_it_extends_in_any_letter_case():
     text = '\ufeffEXTENDS = "Tohoku-Cup"\r\nTitle = "My Cup"\r\ncut_off = "NEXT"\r\nstarts = "9:30"'
-    mine = read_format(text.encode())
+    mine = read(text)
     assert (mine.title.ja, mine.cut_off, mine.starts, mine.cap) == (
         "My Cup",
         "next",
@@ -103,7 +104,7 @@ def test_a_file_changes_what_it_extends_in_any_letter_case():
 )
 def test_a_faulty_file_names_the_key_and_the_cause(text, cause):
     def load():
-        format_ = read_format(text.encode())
+        format_ = read(text)
         check_against(format_, load_rules(format_.rules))
 
     with pytest.raises(RulesError, match=cause):
@@ -115,4 +116,4 @@ def test_the_manual_has_every_key_and_its_files_load():
         k for k in (*Format.model_fields, *Qualifying.model_fields) if f"| `{k}`" not in PAGE
     ] == []
     examples = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
-    assert len([read_format(example.encode()) for example in examples]) == 2
+    assert len([read(example) for example in examples]) == 2

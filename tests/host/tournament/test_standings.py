@@ -3,7 +3,7 @@ import pytest
 from jantaku.game.refusal import Refusal
 from jantaku.rules.loader import load_rules
 from jantaku.tournament import entrants
-from jantaku.tournament.results import settle
+from jantaku.tournament.results import check_typed, settle
 from jantaku.tournament.standings import side_shares, standings
 from jantaku.tournament.state import Penalty, Typed
 from tests.host.tournament.files import CUP, open_event
@@ -41,7 +41,7 @@ def test_typed_scores_are_settled_by_the_rules_to_the_hundred():
         *((3, -11700), (1, 27200), (2, 7500), (4, -23000))
     ]
     with pytest.raises(Refusal, match="add up to 99,000, not 100,000"):
-        settle(load_rules("tohoku-cup"), (1, 2, 3, 4), typed.but(deposits=0))
+        check_typed(load_rules("tohoku-cup"), typed.but(deposits=0))
 
 
 def test_a_tie_goes_to_the_better_sum_of_ranks():
@@ -136,3 +136,14 @@ def test_entry_is_first_come_and_whoever_waits_moves_up_until_round_1():
     assert 14 not in paper.order
     with pytest.raises(Refusal, match="Entry closed"):
         paper.do(entrants.enter, [15])
+
+
+def test_votes_fall_with_a_finalist_who_withdraws_and_for_the_one_who_moves_up():
+    paper = at_the_final()
+    moving_up, *others = paper.order[4:]
+    for voter, choice in zip((moving_up, *others), (1, 1, 2), strict=False):
+        paper.do(entrants.vote, voter, choice)
+    paper.do(entrants.withdraw, 2)
+    assert moving_up in paper.draw()[0]
+    votes = {each.player: each.vote for each in paper.tournament.field if each.vote}
+    assert votes == {others[0]: 1}

@@ -14,7 +14,8 @@ from jantaku.api.problems import invalid_request, rules_trouble
 from jantaku.api.site import Here
 from jantaku.api.tournament_view import TournamentView, names_in, tournament_view
 from jantaku.api.writing import Write, Writer
-from jantaku.parlor import tournaments
+from jantaku.parlor import tournament_scores, tournaments
+from jantaku.parlor.tournament_formats import presets
 from jantaku.parlor.tournament_games import Progress, find_tournament
 from jantaku.rules.loader import RulesError
 from jantaku.rules.section import Score, SignedScore
@@ -79,7 +80,7 @@ class NewDraw(Body):
 
 class TypedScores(Body):
     scores: Annotated[tuple[SignedScore, ...], Field(max_length=4)] | None
-    """East first. Null takes them back."""
+    """East first. Null takes them back, and voids their game."""
     deposits: Score = 0
     """Left on the table at the end."""
 
@@ -116,7 +117,7 @@ async def add_tournament(site: Here, write: Write, request: Request) -> Tourname
     file = await request.body()
 
     def act() -> int:
-        format_ = read_format(file)
+        format_ = read_format(file, presets())
         return tournaments.create(site.parlor, format_, site.rule_book.load(format_.rules))
 
     try:
@@ -228,11 +229,12 @@ async def type_scores(
     table_number: Number,
     new: TypedScores,
 ) -> TournamentView:
-    """For a table that keeps no game. Sent again, it corrects them."""
+    """For a table that kept no hands. They become a game. Sent again, it corrects them."""
     typed = None if new.scores is None else Typed(scores=new.scores, deposits=new.deposits)
 
     def do(progress: Progress) -> Tournament:
-        parlor = write.site.parlor
-        return tournaments.type_scores(parlor, progress, round_number - 1, table_number - 1, typed)
+        return tournament_scores.type_scores(
+            write.site.parlor, progress, round_number - 1, table_number - 1, typed, write.author()
+        )
 
     return _change(write, tournament_id, do)

@@ -11,9 +11,9 @@ from jantaku.api.problems import Problem
 from jantaku.api.routes.tournaments import Number
 from jantaku.api.tournament_view import names_in, tournament_view, view_of
 from jantaku.parlor.declined import no_such
-from jantaku.parlor.tournament_games import find_tournament
+from jantaku.parlor.tournament_formats import presets
+from jantaku.parlor.tournament_games import find_tournament, typed_scores
 from jantaku.store.tokens import hashed
-from jantaku.tournament.loader import presets
 from jantaku.web.visit import Visit, Visiting
 
 router = APIRouter()
@@ -83,10 +83,15 @@ async def entrant_dialog(visit: Visiting, tournament_id: PathId, player_id: Path
 async def scores_dialog(
     visit: Visiting, tournament_id: PathId, round_: Number, table: Number
 ) -> Response:
-    rounds = find_tournament(visit.site.store, tournament_id).tournament.rounds
+    progress = find_tournament(visit.site.store, tournament_id)
+    rounds = progress.tournament.rounds
     if round_ > len(rounds) or table > len(rounds[round_ - 1].matches):
         raise no_such("卓", "round and table", f"{round_}-{table}")
-    return _page(visit, "scores", tournament_id, round_number=round_, table_number=table)
+    match, game = rounds[round_ - 1].matches[table - 1], progress.games[round_ - 1][table - 1]
+    typed = typed_scores(match, game)
+    return _page(
+        visit, "scores", tournament_id, round_number=round_, table_number=table, typed=typed
+    )
 
 
 @router.get("/seats/{key}")

@@ -2,7 +2,9 @@
 //   data-upload="url"    on a form with a file input and a `text` field. Others go in the query.
 //   data-opens="url"     goes there afterwards, with the answer's id added.
 
-import { refresh, request } from "./live.js";
+import { morph, parse, refresh, request } from "./live.js";
+
+const ASK_MS = 10000;
 
 const clocks = new WeakMap();
 
@@ -17,6 +19,24 @@ function tick() {
   }
 }
 setInterval(tick, 250);
+
+// A player's phone has no stream. It asks, and goes on asking through a restart or a dead spot.
+async function ask() {
+  if (document.hidden) return;
+  let connected = true;
+  try {
+    const answer = await request(location.href);
+    if (!answer.ok) throw new Error(answer.statusText);
+    morph(document.getElementById("main"), parse(await answer.text()).getElementById("main"));
+  } catch {
+    connected = false;
+  }
+  document.getElementById("disconnected").hidden = connected;
+}
+if (document.querySelector("[data-asks]")) {
+  setInterval(ask, ASK_MS);
+  document.addEventListener("visibilitychange", ask);
+}
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;

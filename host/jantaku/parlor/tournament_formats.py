@@ -1,0 +1,14 @@
+"""The tournament formats that come with jantaku, which an organiser's file may extend."""
+
+from functools import cache
+from pathlib import Path
+
+from jantaku import tournament
+from jantaku.tournament.format import Format
+from jantaku.tournament.loader import read_format
+
+
+@cache
+def presets() -> dict[str, Format]:
+    files = sorted(Path(tournament.__file__).with_name("presets").glob("*.toml"))
+    return {path.stem: read_format(path.read_bytes(), {}) for path in files}

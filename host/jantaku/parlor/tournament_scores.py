@@ -1,0 +1,111 @@
+"""Scores that an organiser types in. They become a game with no hands, in history like any."""
+
+from jantaku.game.answer import Answer
+from jantaku.game.engine import begin
+from jantaku.game.events import EndGame
+from jantaku.game.record import Start
+from jantaku.game.scorekeeper.ledger import Ledger
+from jantaku.parlor import games, news
+from jantaku.parlor.bookings import save_events
+from jantaku.parlor.declined import conflict, no_such
+from jantaku.parlor.floor import add_table
+from jantaku.parlor.parlor import Parlor
+from jantaku.parlor.tournament_games import Progress, seats_in, warn_of_other_seating
+from jantaku.parlor.tournaments import occupants
+from jantaku.store.rows import GameRow, GameStatus
+from jantaku.store.trail import Author
+from jantaku.tournament.results import check_typed
+from jantaku.tournament.state import Match, Tournament, Typed
+
+TYPED_TABLE = "手入力 / Typed"
+"""Every game has a table. This one has the games of groups that were given none."""
+
+
+def type_scores(
+    parlor: Parlor,
+    progress: Progress,
+    round_: int,
+    number: int,
+    typed: Typed | None,
+    author: Author,
+) -> Tournament:
+    """They never override hands that were kept. Returns the tournament to `save`."""
+    tournament = progress.tournament
+    if round_ >= tournament.started or number >= len(tournament.rounds[round_].matches):
+        raise no_such("開始した卓", "started round and table", f"{round_ + 1}-{number + 1}")
+    match, game = tournament.rounds[round_].matches[number], progress.games[round_][number]
+    if typed is None:
+        if game and game.status is GameStatus.FINISHED and not game.state.hands:
+            games.void(parlor, game, author)
+        return tournament.with_match(round_, number, match.but(typed=None))
+    check_typed(tournament.rules, typed)
+    game = game or _new_game(parlor, tournament, round_, match)
+    _check_no_hands(parlor, game)
+    by_seat = sorted(zip(seats_in(game, match.seats), typed.scores, strict=True))
+    end = EndGame(scores=tuple(score for _, score in by_seat), deposits=typed.deposits or None)
+    tournament = tournament.with_match(round_, number, match.but(game=game.id, typed=None))
+    if game.events != (end,):
+        # The warning reads the tournament from the store.
+        parlor.store.tournaments.save(progress.id, tournament)
+        _end(parlor, game, end, author)
+    return tournament
+
+
+def _check_no_hands(parlor: Parlor, row: GameRow) -> None:
+    present = games.on_its_table(parlor, row)
+    if row.state.hands or (present and present.keeper.shown.state.hands):
+        raise conflict(
+            f"この卓の結果はゲーム {row.id} から入ります。そのゲームを修正するか、"
+            "無効にしてから入力してください。",
+            f"This table's result comes from game {row.id}. Correct that game, or void it "
+            "and then type the scores.",
+        )
+
+
+def _new_game(parlor: Parlor, tournament: Tournament, round_: int, match: Match) -> GameRow:
+    """It is at the table of the game that it replaces, if any, and never in play there."""
+    rules, now = tournament.rules, parlor.clock.now()
+    replaced = parlor.store.game(match.game) if match.game else None
+    state, sides = begin(rules), replaced.sides if replaced else tuple(range(rules.players))
+    row = parlor.store.add_game(
+        GameRow(
+            id=0,
+            table_id=replaced.table_id if replaced else _typed_table(parlor, tournament),
+            rules=rules,
+            status=GameStatus.PLAYING,
+            started_at=tournament.rounds[round_].started_at or now,
+            ended_at=None,
+            sides=sides,
+            start=Start(),
+            events=(),
+            state=Answer.of(state),
+            occupants=occupants(parlor, match),
+        )
+    )
+    started = news.GameStarted(
+        at=now,
+        table=row.table_id,
+        game=row.id,
+        rules=rules.name,
+        sides=sides,
+        start=row.start,
+        position=news.Position.of(state),
+    )
+    news.announce(parlor.store, started)
+    return row
+
+
+def _typed_table(parlor: Parlor, tournament: Tournament) -> int:
+    named = (table for table in parlor.tables.values() if table.name == TYPED_TABLE)
+    return (next(named, None) or add_table(parlor, tournament.rules, TYPED_TABLE)).id
+
+
+def _end(parlor: Parlor, row: GameRow, end: EndGame, author: Author) -> None:
+    """The game leaves its table, whose displays would otherwise ask for sticks to be moved."""
+    ledger, now = Ledger(row.rules, row.start, [end]), parlor.clock.now()
+    with parlor.changing(row.table_id) as table:
+        if games.on_its_table(parlor, row):
+            table.release()
+            table.memory.deadline = None
+        saved = save_events(parlor.store, row, ledger.events, ledger.states, now, author)
+        warn_of_other_seating(parlor.store, table, saved, now)

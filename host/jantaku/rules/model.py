@@ -38,6 +38,9 @@ THREE_PLAYER_DEFAULTS = {
 class Rules(Section):
     """A jantaku rule set. Every default is common practice."""
 
+    # A slot, which `model_copy` leaves behind.
+    __slots__ = ("_json",)
+
     name: Annotated[Line, Field(max_length=100)]
     """The rule set's name in records and on the floor. A file's own name, unless given."""
     title: Text | None = None
@@ -87,8 +90,16 @@ class Rules(Section):
         return self
 
     def __hash__(self) -> int:
-        """What is worked out from rules is cached by them, and hashing every setting is slow."""
-        return hash(self.name)
+        return hash(self._whole())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rules) and self._whole() == other._whole()
+
+    def _whole(self) -> str:
+        """Rules are the key of many caches, and comparing them setting by setting is slow."""
+        if (text := getattr(self, "_json", None)) is None:
+            object.__setattr__(self, "_json", text := self.model_dump_json())
+        return text
 
     def copies(self, kind: int) -> int:
         """How many tiles of this kind the set has."""

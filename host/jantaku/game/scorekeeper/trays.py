@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from operator import add, sub
 
 from jantaku.game.scorekeeper.evidence import Amounts, Evidence
-from jantaku.game.state import State, Status
+from jantaku.game.state import State
 from jantaku.rules.model import Rules
 
 
@@ -22,12 +22,13 @@ def at_seat(players: int, seat: int, amount: int) -> Amounts:
 
 def paid_scores(state: State) -> Amounts:
     """What the trays should hold. Deposits left at the end of a game are in none."""
-    return state.hands[-1].scores if state.status is Status.FINISHED else state.scores
+    return state.paid_scores
 
 
 def _marker(rules: Rules) -> int:
     """A dealer marks each honba with one of their smallest sticks."""
-    return min((stick.value for stick in rules.starting_sticks), default=1)
+    sticks = rules.starting_sticks
+    return sticks[-1].value if sticks else 1
 
 
 def may_be_markers(rules: Rules, state: State, seen: Evidence, seat: int, amount: int) -> bool:

@@ -1,6 +1,5 @@
 """Where main.py enters a bundle."""
 
-import gc
 import os
 import time
 
@@ -8,6 +7,7 @@ import time
 import jantaku_firmware.table.caption
 import jantaku_firmware.table.panel  # noqa: F401
 from jantaku_firmware.boards.flash import Flash
+from jantaku_firmware.boards.heap import Heap
 from jantaku_firmware.boards.pico import Pico
 from jantaku_firmware.boards.rs422 import Rs422, UsbFirst
 from jantaku_firmware.boards.usb_serial import UsbSerial
@@ -24,8 +24,8 @@ def run(on_trial: bool) -> None:
     board = Pico(UsbFirst(UsbSerial(), Rs422()), os.urandom, Flash(on_trial))
     try:
         # The stubs keep ticks opaque; on the chip they are integers that wrap at 2^30.
-        pacer = Pacer(Controller(board), time.ticks_ms, gc.collect)  # type: ignore[arg-type]
-        pacing.pause = pacer.pause
+        pacer = Pacer(Controller(board), time.ticks_ms, Heap().tidy)  # type: ignore[arg-type]
+        pacing.pause, pacing.late = pacer.pause, pacer.late
         board.arm_watchdog()
         while True:
             now_ms = time.ticks_ms()

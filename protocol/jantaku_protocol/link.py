@@ -29,6 +29,7 @@ GONE_MS = 7000
 _HEADER = 8
 MAX_PAYLOAD = MAX_BODY - _HEADER
 
+_BYTES_TO_PAUSE = 32
 _NOBODY = 0
 _IDS = 0xFFFFFF
 _TICKS = 0x3FFFFFFF
@@ -81,10 +82,13 @@ class Link:
     def feed(self, data: bytes | bytearray, count: int, now_ms: int) -> None:
         """Takes the first `count` bytes of `data` from the wire."""
         at = 0
-        while at < count:
+        for _ in range(count):
+            if at == count:
+                return
             pacing.pause()
-            at = self._reader.read(data, at, count)
+            at = self._reader.read(data, at, min(count, at + _BYTES_TO_PAUSE))
             if self._reader.length >= _HEADER:
+                pacing.pause()
                 self._hear(self._reader.buffer, self._reader.length, now_ms)
 
     def transmit(self, port: "Port", now_ms: int) -> bool:
@@ -101,7 +105,10 @@ class Link:
     def outgoing(self, now_ms: int) -> bytes:
         """`transmit` for a caller that takes everything at once."""
         data = b""
-        while self._prepare(now_ms):
+        # The rest of a frame, the answer to a call, and the messages.
+        for _ in range(2 + WINDOW):
+            if not self._prepare(now_ms):
+                break
             data += self._frame[self._start : self._end]
             self._start = self._end
         return data

@@ -1,8 +1,16 @@
-"""Slow work calls `pacing.pause()` every few milliseconds, and never within a bus transfer.
+"""How slow work shares the chip with the motors.
 
-On the chip, run.py replaces it with the pacer's, which sees to the motors. Elsewhere it is idle.
+On the chip, run.py replaces both functions with the pacer's. Elsewhere they are idle.
 """
 
 
 def pause() -> None:
-    pass
+    """Call it every few milliseconds, never within a bus transfer, and never in a `while` loop.
+
+    It keeps motor power on, so a loop that could hang must not reach it.
+    """
+
+
+def late() -> bool:
+    """The scan has taken long enough, and work that can wait for the next one should."""
+    return False

@@ -1,27 +1,31 @@
-"""Motor power holds through a busy game, collections aside. Run with -s for the figures.
+"""Motor power holds through a busy game. Run with -s for the figures.
 
 The simulator's scans take no time, so time here is the bytecodes that the chip's code runs.
 """
 
+import ast
 import importlib
 import sys
 from types import SimpleNamespace
 
 import pytest
 
+from jantaku.tech import bundle
 from jantaku_firmware.boards import pins
 from jantaku_firmware.sim.rig import Rig
+from jantaku_firmware.sim.wires import MemoryWire
 from jantaku_firmware.table import signals
 from jantaku_firmware.table.keys import Key
 from jantaku_firmware.table.pacer import LONGEST_SCAN_MS, Pacer
 from jantaku_protocol import codec, pacing
+from tests.firmware.dealing.bench import MARCHAO, SCAN_MS, Bench, ready_bench
+from tests.firmware.dealing.looking import check_deal
 from tests.firmware.sim.small_host import SmallHost
 from tests.firmware.steady_scans import UsbWire
 from tests.firmware.test_scan_budget import ON_CHIP
 
 # On the emulator an idle scan of 1,526 bytecodes takes 4.8 ms, and one of 2,429 takes 7.9 ms.
 BYTECODES_PER_MS = 300
-COLLECTION_MS = 20
 POWER_LASTS_MS = 17
 STOP_MS = 25
 
@@ -30,7 +34,7 @@ class Timed:
     """Runs a rig's scans through a pacer, and notes the time of each pulse and each look."""
 
     def __init__(self, rig, wire, patch):
-        self.ms = self.collections = 0
+        self.ms = 0
         self.gaps, self.delays, self.scans = [], [], []
         self._pulsed_ms = self._looked_ms = self._looked_before_ms = 0
         self._wire, self._now_ms = wire, 0
@@ -42,8 +46,7 @@ class Timed:
             scan=lambda _, link_ms: scan(self._now_ms, link_ms),
             tend=lambda _: controller.tend(self._now_ms),
         )
-        self._pacer = Pacer(stilled, lambda: int(self.ms), self._collect)
-        self._pause = self._pacer.pause
+        self._pacer = Pacer(stilled, lambda: int(self.ms), lambda tend: tend())
         self._patch = patch
         board = rig.runner.board
         board._motor_pulse._rise = lambda: (self._pulse(), edges[pins.MOTOR_PULSE]())
@@ -53,7 +56,8 @@ class Timed:
     def _scan(self, now_ms, link_ms):
         self._now_ms, began_ms, tracer = now_ms, self.ms, sys.gettrace()
         with self._patch.context() as patch:
-            patch.setattr(pacing, "pause", self._pause)
+            patch.setattr(pacing, "pause", self._pacer.pause)
+            patch.setattr(pacing, "late", self._pacer.late)
             sys.settrace(self._enter)
             try:
                 self._pacer.scan(int(self.ms), link_ms)
@@ -73,10 +77,6 @@ class Timed:
         self.ms += 1 / BYTECODES_PER_MS
         return self._count
 
-    def _collect(self):
-        self.ms += COLLECTION_MS
-        self.collections += 1
-
     def _look(self):
         self._looked_before_ms, self._looked_ms = self._looked_ms, self.ms
 
@@ -93,9 +93,7 @@ def wire(monkeypatch):
     return UsbWire(importlib.import_module("jantaku_firmware.boards.usb_serial"))
 
 
-def test_only_a_collection_outlasts_motor_power_in_a_busy_game_with_a_build_running(
-    wire, monkeypatch
-):
+def test_motor_power_holds_through_a_busy_game_with_a_build_running(wire, monkeypatch):
     rig = Rig(1, 136, wire=wire)
     assert rig.wait_for_host(5000)
     for _ in range(2):
@@ -115,15 +113,13 @@ def test_only_a_collection_outlasts_motor_power_in_a_busy_game_with_a_build_runn
     before, wire.host = wire.host, SmallHost(seed=99)
     rig.wait(1500)
 
-    gaps, delay_ms = sorted(timed.gaps), max(timed.delays)
-    gap_ms = gaps[-1 - timed.collections]
+    gap_ms, delay_ms = max(timed.gaps), max(timed.delays)
     print(f"\nLongest: scan {max(timed.scans):.1f}, gap {gap_ms:.1f}, stop {delay_ms:.1f} ms")
     assert before.heard(codec.Declared)
     assert before.heard(codec.TrayChanged)
     assert len(wire.host.entries) >= len(before.entries) > 8
     assert rig.runner.controller.dealing.status().below == codec.Below.BUILDING
-    assert 1 < timed.collections < 6
-    assert max(timed.scans) > 2 * POWER_LASTS_MS
+    assert 2 * POWER_LASTS_MS < max(timed.scans) < LONGEST_SCAN_MS
     assert gap_ms < POWER_LASTS_MS
     assert delay_ms < STOP_MS
 
@@ -159,21 +155,57 @@ def test_an_edge_touched_within_a_scan_backs_the_lid_off_and_voids_that_scans_pr
     assert controller.dealing.fault.code == codec.FaultCode.HOPPER_EDGE
 
 
-@pytest.mark.parametrize(
-    ("outputs", "collected_at"),
-    [(b"\0", [0, 2, 4, 6, 8]), (b"\1", [0, 8]), (bytes([signals.DUMP]), [])],
-)
-def test_collections_are_put_off_while_an_output_is_on(outputs, collected_at):
-    def busy(now_ms, link_ms):
-        for _ in range(50):
-            pacer.pause()
+def test_a_tap_that_begins_and_ends_within_one_slow_scan_is_taken_by_the_next():
+    host = SmallHost()
+    rig = Rig(1, 136, wire=MemoryWire(host))
+    assert rig.wait_for_host(5000)
+    controller, inputs, now_ms = rig.runner.controller, rig.runner.inputs, 0
+    for side in (2, 0):
+        for _ in range(2):
+            inputs[side * signals.PANEL_BYTES + Key.DEALER // 8] ^= 1 << Key.DEALER % 8
+            for _ in range(3):
+                now_ms += 8
+                controller.tend(now_ms)
+    rig.wait(100)
+    assert [pressed.side for pressed in host.heard(codec.Pressed)] == [2, 0]
 
-    collected, board = [], SimpleNamespace(outputs=outputs)
-    controller = SimpleNamespace(scan=busy, tend=id, board=board)
-    pacer = Pacer(controller, int, lambda: collected.append(scan))
-    for scan in range(10):  # noqa: B007
-        pacer.scan(0, 0)
-    assert collected == collected_at
+
+def test_tending_runs_a_motion_to_its_end_and_begins_no_other():
+    bench = ready_bench()
+    bench.begin_raise()
+    bench.step_logic = lambda: bench.dealing.move(bench.now_ms)
+    bench.run(3000)
+    assert bench.model.centre.lid.near
+    assert all(lift.platform.far for lift in bench.model.lifts)
+    del bench.step_logic
+    bench.run_until(lambda: bench.dealing.raises)
+    check_deal(bench.model, MARCHAO)
+
+
+@pytest.mark.parametrize("first_ms", range(0, 1000, 250))
+def test_lapses_of_motor_power_do_not_stop_a_build(first_ms):
+    bench = Bench()
+    bench.press()
+    bench.run(first_ms)
+    while not bench.dealing.ready:
+        bench.model.step(20 - SCAN_MS, bench.outputs, True, bench.inputs)
+        bench.model.step(30, bench.outputs, False, bench.inputs)
+        bench.now_ms += 45
+        bench.run(1000)
+        assert bench.fault[0] == codec.FaultCode.NONE
+
+
+def test_no_loop_that_could_hang_keeps_motor_power_on():
+    """A `for` ends, and so does recursion. A `while` may call only what is known never to pause."""
+    calls = {
+        (name, ast.unparse(call.func))
+        for name, path in bundle.sources().items()
+        for loop in ast.walk(ast.parse(path.read_text()))
+        if isinstance(loop, ast.While) and name != "jantaku_firmware/run.py"
+        for call in ast.walk(loop)
+        if isinstance(call, ast.Call)
+    }
+    assert {call for _, call in calls} == {"len", "int.from_bytes", "self._entropy"}, calls
 
 
 def test_a_scan_that_pauses_for_ever_is_not_tended_for_ever():
@@ -183,9 +215,6 @@ def test_a_scan_that_pauses_for_ever_is_not_tended_for_ever():
         for clock.ms in range(2000):
             pacer.pause()
 
-    controller = SimpleNamespace(
-        scan=endless, tend=tended.append, board=SimpleNamespace(outputs=b"\0")
-    )
-    pacer = Pacer(controller, lambda: clock.ms, list)
+    pacer = Pacer(SimpleNamespace(scan=endless, tend=tended.append), lambda: clock.ms, id)
     pacer.scan(0, 0)
     assert tended == list(range(8, LONGEST_SCAN_MS, 8))

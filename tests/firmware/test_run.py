@@ -32,6 +32,7 @@ def test_it_scans_every_5_ms_across_the_wrap_and_an_exception_turns_the_outputs_
             pass
 
     monkeypatch.setattr(pacing, "pause", pacing.pause)
+    monkeypatch.setattr(pacing, "late", pacing.late)
     monkeypatch.setitem(sys.modules, "micropython", SimpleNamespace())
     run = importlib.import_module("jantaku_firmware.run")
     time = SimpleNamespace(ticks_ms=lambda: clock.ms, ticks_diff=ticks_diff, sleep_ms=sleep_ms)
@@ -39,6 +40,7 @@ def test_it_scans_every_5_ms_across_the_wrap_and_an_exception_turns_the_outputs_
     monkeypatch.setattr(run, "UsbSerial", MemoryWire)
     monkeypatch.setattr(run, "Rs422", MemoryWire)
     monkeypatch.setattr(run, "Flash", bool)
+    monkeypatch.setattr(run, "Heap", lambda: SimpleNamespace(tidy=id))
     monkeypatch.setattr(run, "Controller", Failing)
     with pytest.raises(IndexError):
         run.run(False)

@@ -78,7 +78,8 @@ def test_a_steady_scan_makes_at_most_200_calls(scans, phase):
     every = [scan for scan in scans if scan.phase == phase]
     steady = [scan for scan in every if scan.steady]
     assert len(steady) > max(2000, 0.98 * len(every))
-    assert sum(scan.serial_bytes > 0 for scan in steady) >= 10
+    # Heartbeats, of which 15 s hold seven.
+    assert sum(scan.serial_bytes > 0 for scan in steady) >= 7
     silent = max(scan.board_calls for scan in steady if not scan.serial_bytes)
     print(
         f"\n{phase}: {len(steady)} of {len(every)} scans steady, at most",

@@ -2,6 +2,7 @@
 
 from machine import SPI, Pin
 
+from jantaku_protocol import pacing
 from jantaku_protocol.face import DIGITS
 
 # Register and value: no display test, no decoding, half brightness, all digits, no shutdown.
@@ -9,8 +10,7 @@ _SETUP = ((0x0F, 0), (0x09, 0), (0x0A, 7), (0x0B, DIGITS - 1), (0x0C, 1))
 _INTENSITY_AT = 2
 _FIRST_DIGIT = 0x01
 
-# A new picture is spread over four scans, as copying it is slow.
-_DIGITS_PER_SCAN = 2
+_ROWS_TO_PAUSE = 4
 # Motor noise can upset any register, so each is written again about once a second.
 _REFRESH_SCANS = 16
 
@@ -21,12 +21,16 @@ class Max7219Chain:
     def __init__(self, bus: SPI, load: Pin, rows: bytearray) -> None:
         self._bus = bus
         self._load = load
-        self._rows = rows
+        # Each row, and what its chip has been sent.
+        view = memoryview(rows)
+        self._rows = [
+            (view[at : at + DIGITS], bytearray(DIGITS)) for at in range(0, len(rows), DIGITS)
+        ]
         self._chips = len(rows) // DIGITS
         # A frame sets one register in every chip. The digits go first, as they power up at random.
         blank = tuple((_FIRST_DIGIT + digit, 0) for digit in range(DIGITS))
         self._frames = [bytearray(bytes(word) * self._chips) for word in blank + _SETUP]
-        self._stale_digits = self._digit = self._refreshed = self._quiet_scans = 0
+        self._refreshed = self._quiet_scans = 0
         for frame in self._frames:
             self._send(frame)
 
@@ -38,7 +42,24 @@ class Max7219Chain:
         self._send(frame)
 
     def show(self) -> None:
-        self._stale_digits = DIGITS
+        """Sends the digits that have changed. Copying is slow, so it passes over unchanged rows."""
+        frames, stale, copied = self._frames, 0, 0
+        # The word sent last stays in the nearest chip.
+        at = 2 * self._chips + 1
+        for row, shown in self._rows:
+            at -= 2
+            if shown == row:
+                continue
+            for digit in range(DIGITS):
+                if shown[digit] != row[digit]:
+                    frames[digit][at] = shown[digit] = row[digit]
+                    stale |= 1 << digit
+            copied += 1
+            if not copied % _ROWS_TO_PAUSE:
+                pacing.pause()
+        for digit in range(DIGITS):
+            if stale >> digit & 1:
+                self._send(frames[digit])
 
     def scan(self) -> None:
         self._quiet_scans += 1
@@ -46,22 +67,6 @@ class Max7219Chain:
             self._quiet_scans = 0
             self._refreshed = (self._refreshed + 1) % len(self._frames)
             self._send(self._frames[self._refreshed])
-        if self._stale_digits:
-            for _ in range(_DIGITS_PER_SCAN):
-                self._send_digit()
-
-    def _send_digit(self) -> None:
-        # The turn carries on where it was, so a picture that keeps changing starves no digit.
-        digit = self._digit = (self._digit + 1) % DIGITS
-        self._stale_digits -= 1
-        frame, rows = self._frames[digit], self._rows
-        # The word sent last stays in the nearest chip.
-        at = 2 * self._chips - 1
-        while at > 0:
-            frame[at] = rows[digit]
-            digit += DIGITS
-            at -= 2
-        self._send(frame)
 
     def _send(self, frame: bytearray) -> None:
         self._load.off()

@@ -7,8 +7,6 @@ import micropython
 
 from jantaku_protocol import pacing
 
-# Bounds the time that one scan spends here.
-_MOST_BYTES = 64
 _BYTES_TO_PAUSE = 16
 
 
@@ -28,29 +26,27 @@ class UsbSerial:
         self._writable.ipoll(0)
 
     def read(self, into: bytearray) -> int:
-        byte, count, room = self._byte, 0, len(into)
-        while count < room and count < _MOST_BYTES:
+        byte = self._byte
+        for count in range(len(into)):
+            if count % _BYTES_TO_PAUSE == _BYTES_TO_PAUSE - 1:
+                pacing.pause()
             for _ in self._readable.ipoll(0):
                 self._in.readinto(byte)
                 into[count] = byte[0]
-                count += 1
                 break
             else:
-                break
-            if not count % _BYTES_TO_PAUSE:
-                pacing.pause()
-        return count
+                return count
+        return len(into)
 
     def write(self, data: bytearray, start: int, end: int) -> int:
-        byte, count = self._byte, 0
-        while start + count < end and count < _MOST_BYTES:
+        byte = self._byte
+        for count in range(end - start):
+            if count % _BYTES_TO_PAUSE == _BYTES_TO_PAUSE - 1:
+                pacing.pause()
             for _ in self._writable.ipoll(0):
                 byte[0] = data[start + count]
                 self._out.write(byte)
-                count += 1
                 break
             else:
-                break
-            if not count % _BYTES_TO_PAUSE:
-                pacing.pause()
-        return count
+                return count
+        return end - start

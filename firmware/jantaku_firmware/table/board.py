@@ -76,10 +76,10 @@ class Board(Protocol):
         """Starts a scan with `sense`. True when `tray_readings` are all new again."""
 
     def write(self) -> None:
-        """Once a scan: does `drive`, feeds the watchdog, and sends some of `faces`."""
+        """Once a scan: does `drive`, feeds the watchdog, and refreshes the displays."""
 
     def show(self) -> None:
-        """Says that `faces` has changed."""
+        """Puts `faces` on the displays."""
 
     def sound(self, hertz: int) -> None:
         """0 is silence."""

@@ -78,7 +78,7 @@ class Controller:
         elapsed_ms = self._clock.advance(now_ms)
         self._rest(elapsed_ms)
         panel.step(elapsed_ms)
-        self._switches.step(elapsed_ms)
+        self._switches.step(now_ms)
         if self.service and not self.service.step(elapsed_ms):
             self.service = None
             panel.staff_came()
@@ -101,7 +101,7 @@ class Controller:
         board.mark(Stage.NONE)
 
     def tend(self, now_ms: int) -> None:
-        """The urgent part of a scan alone, for a pause in the rest. It never pauses or records."""
+        """The urgent part of a scan alone, for a pause in the rest. It never allocates."""
         self._now_ms = now_ms
         self.board.sense()
         if self.service and self.service.MODE == Mode.PROBED:
@@ -109,6 +109,7 @@ class Controller:
         else:
             self.dealing.move(now_ms)
         self.board.drive()
+        self._switches.look(now_ms)
 
     def press_walls(self) -> None:
         self.dealing.press(self._now_ms)

@@ -1,4 +1,4 @@
-"""The table's half of the talk with its host. Each scan takes one message in and puts one out."""
+"""The table's half of the talk with its host."""
 
 import sys
 
@@ -8,10 +8,10 @@ from jantaku_firmware.table.feed import Feed
 from jantaku_firmware.table.journal import Journal
 from jantaku_firmware.table.panel import Panel
 from jantaku_firmware.table.update import REQUESTS, Updater
-from jantaku_protocol import codec
+from jantaku_protocol import codec, pacing
 from jantaku_protocol.codec import Message, Refused, RefusedReason
 from jantaku_protocol.face import FACE_BYTES
-from jantaku_protocol.link import TABLE, Link
+from jantaku_protocol.link import TABLE, WINDOW, Link
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Conversation:
         self._answer = answer
         self._updater = Updater(board.slots, board.outputs)
         self.link = Link(TABLE, board.random_below(1 << 23))
-        self._incoming = bytearray(64)
+        self._incoming = bytearray(256)
         # The link's count of connections, or 0 while there is none.
         self._connection = 0
         self._feed = Feed(journal)
@@ -63,25 +63,32 @@ class Conversation:
             self._feed = Feed(self._journal)
             self._replies = []
             self._panel.lose_host()
-        if connection and not self._replies:
-            payload = link.receive()
-            if payload:
-                self._hear(payload)
+        for _ in range(WINDOW):
+            payload = None if self._replies else link.receive()
+            if not payload:
+                return
+            self._hear(payload)
+            if pacing.late():
+                return
 
     def speak(self, link_ms: int) -> None:
-        link, drafting = self.link, self._panel.drafting
-        if link.room():
-            message: Message | None
-            if self._replies:
-                message = self._replies.pop(0)
-            else:
-                # Entries go before a draft, so that the host previews it against all that happened.
-                message = self._feed.next_entry()
-                if message is None:
-                    message, drafting.unsent = drafting.unsent, None
+        link = self.link
+        for _ in range(WINDOW):
+            message = self._next_message() if link.room() else None
             if message:
                 link.send(codec.encode(message))
-        link.transmit(self._board.serial, link_ms)
+            if not link.transmit(self._board.serial, link_ms) or not message or pacing.late():
+                return
+
+    def _next_message(self) -> Message | None:
+        if self._replies:
+            return self._replies.pop(0)
+        # Entries go before a draft, so that the host previews it against all that happened.
+        message: Message | None = self._feed.next_entry()
+        if message is None:
+            drafting = self._panel.drafting
+            message, drafting.unsent = drafting.unsent, None
+        return message
 
     def _hear(self, payload: bytes) -> None:
         try:

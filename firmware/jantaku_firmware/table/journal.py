@@ -82,7 +82,9 @@ class Journal:
         place = self._reading
         if place is None or place.sequence != sequence + 1 or sequence < self.first:
             place = self._seek(sequence + 1)
-        while place.sequence <= self.last:
+        for _ in range(self._pages):
+            if place.sequence > self.last:
+                break
             entry = self._entry_at(place)
             if entry:
                 place.step_over(entry, 0)
@@ -121,7 +123,9 @@ class Journal:
     def _find_end(self) -> None:
         end = self._end
         beyond_page = end.sequence + _MOST_IN_A_PAGE
-        while entry := self._entry_at(end):
+        for _ in range(_MOST_IN_A_PAGE):
+            if not (entry := self._entry_at(end)):
+                break
             end.step_over(entry, 0)
         if self._fram.read(_address(end.page) + end.offset, 1) != b"\0":
             # Damage, which no power cut leaves. The entries behind it may have been sent.
@@ -142,7 +146,9 @@ class Journal:
         """Halves the ring down to one page, and walks that page by its lengths alone."""
         place = self._start_after(self._oldest - 1)
         low, high = 0, (self._end.page - self._oldest) % self._pages
-        while low < high:
+        for _ in range(self._pages):
+            if low == high:
+                break
             middle = (low + high + 1) // 2
             start = self._start_after(self._oldest + middle - 1)
             if start.sequence <= sequence:
@@ -150,13 +156,13 @@ class Journal:
             else:
                 high = middle - 1
         data = self._fram.read(_address(place.page), PAGE_BYTES)
-        while place.sequence < sequence:
+        for _ in range(sequence - place.sequence):
             pacing.pause()
             if place.offset + _OVERHEAD >= PAGE_BYTES or not data[place.offset]:
                 # Lost to damage, or not written yet: there is nothing more in this page.
                 place.offset, place.sequence = PAGE_BYTES, sequence
-            else:
-                place.step_over(data, place.offset)
+                break
+            place.step_over(data, place.offset)
         return place
 
 

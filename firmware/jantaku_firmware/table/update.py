@@ -28,6 +28,7 @@ SPARE = "spare"
 # Three fit in a Pico's flash: the one in use, one that failed its trial, and the spare.
 MOST_BYTES = 400 * 1024
 DIGEST_BYTES = 32
+_PIECE_BYTES = 512
 
 
 class Updater:
@@ -96,8 +97,8 @@ class Updater:
         # What is hashed is what the flash holds, not what was sent to it.
         file, hashed = self._slots.open(SPARE, "rb"), sha256()
         claimed = file.read(DIGEST_BYTES)
-        while piece := file.read(512):
-            hashed.update(piece)
+        for _ in range(0, self._size, _PIECE_BYTES):
+            hashed.update(file.read(_PIECE_BYTES))
         file.close()
         if not digest == claimed == hashed.digest():
             self._stage = UpdateStage.IDLE

@@ -83,17 +83,12 @@ def test_every_scan_feeds_an_armed_watchdog(bench):
     assert bench.circuit.watchdog_left_ms == 2000
 
 
-def test_a_picture_is_lit_within_four_scans(bench):
-    draw(bench, PICTURE)
-    bench.scan(4)
-    assert bench.circuit.displays.lit() == PICTURE
-
-
-def test_a_picture_that_changes_in_every_scan_starves_no_digit(bench):
-    for _ in range(4):
-        draw(bench, PICTURE)
-        bench.scan()
-    assert bench.circuit.displays.lit() == PICTURE
+def test_a_picture_is_lit_at_once_however_little_of_it_is_new(bench):
+    picture = bytearray(PICTURE)
+    for at in range(len(picture)):
+        draw(bench, picture)
+        assert bench.circuit.displays.lit() == picture
+        picture[at] ^= 0xFF
 
 
 @pytest.mark.parametrize(

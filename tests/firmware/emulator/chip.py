@@ -17,7 +17,7 @@ from jantaku_firmware.sim.chips.fram import Mb85rs4mt
 from jantaku_firmware.sim.circuit import Circuit
 from jantaku_firmware.sim.mechanism.table import Mechanism
 from jantaku_firmware.sim.trays import Trays
-from jantaku_firmware.table.signals import INPUT_BYTES
+from jantaku_firmware.table.signals import INPUT_BYTES, PANEL_AT
 
 _UART_TX_INTERRUPT = 1 << 5
 _FRAM_COMMAND_BYTES, _FRAM_READ = 4, 0x03
@@ -28,7 +28,7 @@ _INSTRUCTIONS_PER_TICK = 32
 class Chip:
     """`host(data, now_ms)` takes what came out of `port`, "usb" or "uart", and returns a reply."""
 
-    def __init__(self, image):
+    def __init__(self, image, tiles):
         self.host, self.port = None, "usb"
         self.usb_output = bytearray()
         self.restarts = 0
@@ -36,7 +36,7 @@ class Chip:
         self.haste = 1
         self.inputs = bytearray(INPUT_BYTES)
         self.fram = Mb85rs4mt()
-        self.mechanism = Mechanism(1, 136)
+        self.mechanism = Mechanism(1, tiles)
         self.trays = Trays(1, [1, 2, 4, 1, 5, 0] * 4)
         self.circuit = Circuit(bytes(8), Chance(1, "chip"), self.inputs, self.trays, self.fram)
         self._simulator = Simulator()
@@ -58,6 +58,16 @@ class Chip:
     @property
     def now_ms(self):
         return int(self.mcu.clock.nanos // 1_000_000)
+
+    @property
+    def tidying(self):
+        """The interrupts of `boards/heap.py` are running."""
+        return self.mcu.pio[0].machines[0].enabled
+
+    def press(self, key, ms=60):
+        for _ in range(2):
+            self.inputs[PANEL_AT + key // 8] ^= 1 << key % 8
+            self.run(ms)
 
     def restart(self):
         self.restarts += 1

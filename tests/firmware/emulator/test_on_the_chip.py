@@ -28,7 +28,7 @@ DOUBLED = codec.PanelSetup(0b1111, False, (20000, 10000, 2000, 1000, 200, -10000
 class Host(SmallHost):
     def __init__(self, seed=1):
         super().__init__(seed)
-        self.status = None
+        self.status = self.below = None
 
     def say(self, message):
         self._due.append((0, message))
@@ -36,15 +36,17 @@ class Host(SmallHost):
     def _replies(self, message):
         if isinstance(message, codec.UpdateStatus):
             self.status = message
+        elif isinstance(message, codec.Mechanism):
+            self.below = message.below
         return super()._replies(message)
 
 
-def booted(folder, port, firmware=None, prepare=id):
+def booted(folder, port, firmware=None, prepare=id, tiles=136):
     from tests.firmware.emulator.chip import Chip
 
     path = folder / "table.uf2"
     path.write_bytes(uf2.encode(image.make_image(Path(BASE), firmware or bundle.build()).sectors))
-    chip = Chip(path)
+    chip = Chip(path, tiles)
     chip.host, chip.port = Host(), port
     prepare(chip)
     chip.run_until(lambda: chip.host.identity, BOOT_MS)

@@ -1,46 +1,84 @@
-"""The time between pulses of motor power on an emulated RP2040. Run with -s for the figures."""
+"""Motor power and the safety edges on an emulated RP2040. Run with -s for the figures."""
 
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 from jantaku_firmware.boards import pins
-from jantaku_firmware.table import signals
 from jantaku_firmware.table.keys import Key
 from jantaku_protocol import codec
 from tests.firmware.emulator.test_on_the_chip import booted
 from tests.firmware.emulator.test_on_the_chip import pytestmark as pytestmark
+from tests.firmware.test_pacing import POWER_LASTS_MS, STOP_MS
 
-POWER_LASTS_MS = 17
-STOP_MS = 25
-KEYS = (Key.WALLS, Key.RIGHT, 3, Key.OK, Key.DIFFERENCE, Key.DEALER)
+# A whole set would take the emulator a quarter of an hour.
+SMALL_SET = codec.Plan((2, 2, 2, 2), (4, 4, 4, 4), 3, 8)
+FORM = (Key.RIGHT, 3, Key.OK, Key.DIFFERENCE, Key.DEALER)
+# Counting what is free takes less than this, so a collection is under way.
+COLLECTING_MS = 10
 
 
-def test_only_collections_outlast_motor_power_while_the_table_is_busy(tmp_path):
-    pulses = []
+class Scope:
+    """Notes the pulses and the collections, and touches every edge in a collection once armed."""
 
-    def listen(chip):
-        keep_power_on = chip.circuit.on_rise[pins.MOTOR_PULSE]
+    def __init__(self, chip):
+        self.chip, self.pulses, self.collections = chip, [], []
+        self.armed, self.touched_ms, self.stopped_ms = False, None, None
+        self._tidied_ms = 0
+        keep_power_on, turn = chip.circuit.on_rise[pins.MOTOR_PULSE], chip._turn
+        chip.circuit.on_rise[pins.MOTOR_PULSE] = lambda: (self._pulse(), keep_power_on())
+        chip._turn = lambda: (self._millisecond(), turn())
 
-        def pulse():
-            pulses.append(chip.mcu.clock.nanos / 1e6)
-            keep_power_on()
+    def touch_edges(self, touched):
+        for side in (None, *range(4)):
+            self.chip.mechanism.touch_edge(side, touched)
 
-        chip.circuit.on_rise[pins.MOTOR_PULSE] = pulse
+    def _pulse(self):
+        self.pulses.append(self.chip.mcu.clock.nanos / 1e6)
 
-    chip = booted(tmp_path, "usb", prepare=listen)
+    def _millisecond(self):
+        chip = self.chip
+        if not chip.tidying and self._tidied_ms >= COLLECTING_MS:
+            self.collections.append(self._tidied_ms)
+        self._tidied_ms = self._tidied_ms + 1 if chip.tidying else 0
+        moving = any(chip.circuit.outputs()[4:])
+        if self.armed and moving and self._tidied_ms == COLLECTING_MS:
+            self.armed, self.touched_ms = False, chip.now_ms
+            self.touch_edges(True)
+        elif self.touched_ms and not self.stopped_ms and not moving:
+            self.stopped_ms = chip.now_ms
+
+
+def test_a_busy_table_keeps_motor_power_stops_at_an_edge_and_builds_its_set(tmp_path):
+    scopes = []
+    chip = booted(tmp_path, "usb", prepare=lambda chip: scopes.append(Scope(chip)), tiles=24)
+    (scope,), host, keys, pressed = scopes, chip.host, cycle(FORM), []
+
+    def keep_busy(done, within_ms):
+        end_ms = chip.now_ms + within_ms
+        while not done():
+            assert chip.now_ms < end_ms, host.heard(codec.FaultChanged)
+            pressed.append(next(keys))
+            if pressed[-1] == Key.DEALER:
+                host.say(codec.Look())
+            chip.press(pressed[-1])
+            gaps = sorted(round(after - before, 1) for before, after in pairwise(scope.pulses))
+            print(f"{chip.now_ms} ms: {chip.circuit.outputs().hex()} {gaps[-4:]}", flush=True)
+
+    host.say(SMALL_SET)
     # The first WALLS runs the lid, the pushers and the lifts, and then begins a build.
-    for key in KEYS + 2 * KEYS[1:]:
-        if key == Key.DEALER:
-            chip.host.say(codec.Look())
-        for _ in range(2):
-            chip.inputs[signals.PANEL_AT + key // 8] ^= 1 << key % 8
-            chip.run(120)
-        gaps = sorted(round(after - before, 1) for before, after in pairwise(pulses))
-        print(f"{chip.now_ms} ms, outputs {chip.circuit.outputs().hex()},", end=" ")
-        print(
-            f"{len(chip.host.entries)} entries, {len(gaps)} gaps, longest {gaps[-8:]}", flush=True
-        )
-    assert any(chip.circuit.outputs()[:4])
-    assert len(chip.host.heard(codec.Declared)) == 3
-    # One at the start, and then one for every few entries.
-    assert sum(gap >= POWER_LASTS_MS for gap in gaps) <= 8
-    assert gaps[-1] < STOP_MS
+    chip.press(Key.WALLS)
+    scope.armed = True
+    keep_busy(lambda: host.heard(codec.FaultChanged), 3000)
+    scope.touch_edges(False)
+    chip.press(Key.WALLS)
+    keep_busy(lambda: host.below == codec.Below.READY, 15_000)
+    chip.run(500)
+
+    gap_ms = max(after - before for before, after in pairwise(scope.pulses))
+    stop_ms = scope.stopped_ms - scope.touched_ms
+    print(f"Longest gap {gap_ms:.1f} ms, stop {stop_ms} ms, collections {scope.collections}")
+    assert gap_ms < POWER_LASTS_MS < max(scope.collections)
+    assert stop_ms < STOP_MS
+    assert len(host.heard(codec.FaultChanged)) == 2
+    assert [len(rack) for rack in chip.mechanism.snapshot()["racks"]] == [6] * 4
+    assert len(host.heard(codec.Declared)) == pressed.count(Key.OK)
+    assert len(host.heard(codec.Pressed)) == pressed.count(Key.DEALER)

@@ -42,6 +42,8 @@ class Builder:
         # Of the set in the racks: its layout, and whether it is to be played or taken away.
         self.layout = no_layout()
         self.for_play = True
+        # The turntable is empty and the lanes have stopped, so it is time to `account`.
+        self.counted = False
         self._tally = Tally()
         self.lanes = tuple([Lane(side, inputs, outputs, self._tally) for side in range(4)])
         self._turntable = Turntable(inputs, outputs)
@@ -99,7 +101,7 @@ class Builder:
 
     def step(self, elapsed_ms: int, lid_shut: bool) -> None:
         """Call only while LOADING or FEEDING."""
-        busy = False
+        busy = self.counted = False
         for lane in self.lanes:
             if lane.busy:
                 lane.step(elapsed_ms)
@@ -124,12 +126,12 @@ class Builder:
         elif not busy and loaded:
             self._feed()
         elif not busy:
-            self._account()
+            self.counted = True
 
     def _enter(
         self, state: int, code: int = FaultCode.NONE, side: int = NO_SIDE, count: int = 0
     ) -> None:
-        self.state = state
+        self.state, self.counted = state, False
         self._turntable.stop()
         latch(self.fault, code, side, count)
 
@@ -172,8 +174,8 @@ class Builder:
         else:
             self.stop(lane.trouble, lane.side)
 
-    def _account(self) -> None:
-        """The turntable is empty, so every tile inside has been counted."""
+    def account(self) -> None:
+        """Every tile inside has been counted."""
         tally, missing = self._tally, self._missing()
         kept = (self.breaks if self.for_play else _EVERYTHING).tiles - missing
         if missing and tally.foreign > kept and not self._changed_colour:

@@ -70,10 +70,13 @@ class Deck:
 
     def step(self, elapsed_ms: int) -> None:
         """Call only while `mover.moving`."""
-        if not self.mover.step(elapsed_ms):
-            if self.fault.code:
-                self._lose_position()
-            return
+        self.mover.step(elapsed_ms)
+        if self.fault.code:
+            self._lose_position()
+
+    def go_on(self) -> None:
+        """Call only once `mover.arrived`."""
+        self.mover.stop()
         done = self.mover.motion
         if done is OPEN:
             self.above = Above.OPEN

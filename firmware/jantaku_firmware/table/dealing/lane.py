@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 CLEAR_MS = 500
+# Time to open twice, as a trap drops shut at any lapse of motor power.
+TRAP_DEADLINE_MS = 1000
 SETTLE_MS = 10
 LEAVE_HOME_MS = 100
 # Any sooner, the home sensor is only bouncing.
@@ -120,10 +122,10 @@ class Lane:
             self.stop(FaultCode.CRANK_STALLED)
         elif sensors & TILE:
             self.stop(FaultCode.POCKET_BLOCKED)
-        elif sensors & RACK_LOADED:
-            self.stop(FaultCode.RACK_BLOCKED)
-        else:
+        elif not sensors & RACK_LOADED:
             self.stop()
+        elif self._waited_ms >= TRAP_DEADLINE_MS:
+            self.stop(FaultCode.RACK_BLOCKED)
 
     def _waiting(self, sensors: int) -> None:
         settled = self._present_ms >= SETTLE_MS

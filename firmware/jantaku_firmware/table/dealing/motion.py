@@ -50,6 +50,8 @@ class Mover:
     def __init__(self, inputs: bytearray, outputs: bytearray, fault: Fault) -> None:
         self.motion = CLOSE
         self.moving = False
+        # The motion is complete. It counts as `moving` until it is stopped.
+        self.arrived = False
         self._inputs, self._outputs, self._fault = inputs, outputs, fault
         self._moved_ms = 0
         self._backing_off = False
@@ -64,16 +66,15 @@ class Mover:
         self.step(0)
 
     def stop(self) -> None:
-        self.moving = False
+        self.moving = self.arrived = False
         self._drive(0, 0)
 
-    def step(self, elapsed_ms: int) -> bool:
-        """True once the motion is complete."""
+    def step(self, elapsed_ms: int) -> None:
         self._moved_ms += elapsed_ms
         if self._backing_off:
             if self._moved_ms >= BACK_OFF_MS:
                 self.stop()
-            return False
+            return
         motion, parts = self.motion, self.motion.parts
         touched = confused = away = 0
         for n in range(parts.count):
@@ -89,15 +90,13 @@ class Mover:
             self._back_off(touched & self._travelled)
         elif confused:
             self._fail(parts.switches, confused)
-        elif not away and self._moved_ms >= parts.travel_ms:
-            self.stop()
-            return True
+        elif self.arrived or (not away and self._moved_ms >= parts.travel_ms):
+            self.arrived = True
         elif self._moved_ms > parts.travel_ms + GRACE_MS:
             self._fail(parts.stalled, away)
         else:
             self._travelled |= away
             self._drive(motion.drive, 0b1111)
-        return False
 
     def _drive(self, drive: int, which: int) -> None:
         motion, outputs = self.motion, self._outputs

@@ -103,10 +103,17 @@ class Dealing:
 
     def step(self, now_ms: int) -> None:
         self.move(now_ms)
+        if self._deck.mover.arrived:
+            self._deck.go_on()
+        if self._builder.counted:
+            self._builder.account()
         self._publish()
 
     def move(self, now_ms: int) -> None:
-        """Acts on the inputs, and leaves it to the next `step` to tell what came of it."""
+        """Runs and guards what is under way. Only `step` begins a motion or a build, or records.
+
+        So this never allocates, and may interrupt a garbage collection.
+        """
         elapsed_ms = ticks_diff(now_ms, self._stepped_ms)
         self._stepped_ms = now_ms
         if not 0 <= elapsed_ms <= POWERED_MS:

@@ -35,6 +35,7 @@ class Probing:
         self._changed = bytearray(s.INPUT_BYTES)
         self._output = NO_SIGNAL
         self._guards: list[tuple[int, int, int]] = []
+        self._edge = NO_SIGNAL
         self._driven_ms = self._left_ms = self._back_off_ms = 0
         self._held_at = 0
         self._slots: dict[int, bool] = {}
@@ -50,6 +51,7 @@ class Probing:
         if output != self._output:
             # A key that is down already was pressed for the output before.
             self._output, self._guards = output, _guards(output >> 3, 1 << (output & 7))
+            self._edge = _number(*_edge(output >> 3))
             self._driven_ms = self._left_ms = self._back_off_ms = 0
         signals.changed, self._changed = bytes(self._changed), bytearray(s.INPUT_BYTES)
         signals.driven_ms, signals.hindrance = min(self._driven_ms, 0xFFFF), self._hindrance()
@@ -103,7 +105,7 @@ class Probing:
             self._left_ms -= max(elapsed_ms, 1)
             self._driven_ms += elapsed_ms
             return True
-        if self._left_ms < LONGEST_JOG_MS and hindrance == _number(*_edge(at)):
+        if self._left_ms < LONGEST_JOG_MS and hindrance == self._edge:
             self._back_off_ms = _BACK_OFF_MS
         self._left_ms = 0
         return False

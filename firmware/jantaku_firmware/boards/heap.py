@@ -1,0 +1,50 @@
+"""Collects the garbage, which outlasts motor power, under an interrupt that sees to the motors."""
+
+import gc
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# More than is ever allocated between two calls of `tidy`.
+_RESERVE_BYTES = 56_000
+# One interrupt in 32 cycles, so in 8 ms.
+_HERTZ = 4000
+
+
+def _interrupts() -> None:
+    """A PIO program. Before MicroPython 1.26, a Timer's callback waits for a collection to end."""
+    irq(rel(0))[31]  # type: ignore[name-defined]  # noqa: F821
+
+
+class Heap:
+    def __init__(self) -> None:
+        import rp2
+
+        self._tend: Callable[[], None] | None = None
+        self._error: Exception | None = None
+        self._clock = rp2.StateMachine(0, rp2.asm_pio()(_interrupts), freq=_HERTZ)
+        self._clock.irq(self._interrupt, hard=True)
+
+    def tidy(self, tend: "Callable[[], None]") -> None:
+        """`tend` must not allocate, nor move an object that only one place refers to."""
+        self._tend = tend
+        # Even counting what is free takes milliseconds, so the first interrupt comes at once.
+        self._clock.restart()
+        self._clock.active(1)
+        try:
+            if gc.mem_free() < _RESERVE_BYTES:
+                gc.collect()
+        finally:
+            self._tend = None
+            self._clock.active(0)
+        if self._error:
+            raise self._error
+
+    def _interrupt(self, _: object) -> None:
+        try:
+            if self._tend:
+                self._tend()
+        except Exception as error:
+            # MicroPython would print it and carry on.
+            self._tend, self._error = None, error

@@ -26,6 +26,7 @@ def _one_line(text: str) -> str:
 Id = Annotated[int, Field(strict=True, ge=1, le=MAX_ID)]
 PathId = Annotated[int, Path(ge=1, le=MAX_ID)]
 QueryId = Annotated[int | None, Query(ge=1, le=MAX_ID)]
+PathSide = Annotated[int, Path(ge=0, le=3)]
 SideNumber = Annotated[int, Field(strict=True, ge=0, le=3)]
 Day = Annotated[date, Field(ge=date(2000, 1, 1), le=date(2999, 12, 31))]
 Name = Annotated[

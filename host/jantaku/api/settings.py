@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+CONFIG_FILE = "jantaku.toml"
 DEFAULT_PORT = 8136
+DEFAULT_RULES = "tenhou-4p"
 SIGN_IN = "/sign-in/"
 
 
@@ -24,3 +26,7 @@ class Settings(NamedTuple):
     private_key: Path | None = None
     open_reading: bool = False
     """Reading needs no token, as in the demo."""
+    rules: str = DEFAULT_RULES
+    """What a new table starts with."""
+    config_file: Path | None = None
+    """Where it is not the data folder's."""

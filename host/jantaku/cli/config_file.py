@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from jantaku.api.settings import CONFIG_FILE
 from jantaku.cli.options import fail
 from jantaku.language import Language
 
 if TYPE_CHECKING:
     from jantaku.operation.config import Config
-
-CONFIG_FILE = "jantaku.toml"
 
 ConfigFile = Annotated[
     Path | None,

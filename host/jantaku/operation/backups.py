@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from jantaku.api.settings import Settings
 from jantaku.operation.config import BackupPlan
+from jantaku.operation.own_files import gather
 from jantaku.parlor.days import Calendar
 from jantaku.store.copies import PARTIAL, copy_out
 from jantaku.store.database import StoreError, needs_upgrade
@@ -33,7 +34,7 @@ class Backups:
         self.folder = plan.folder_for(settings.data)
         self.last_at: datetime | None = None
         self.failed_at: datetime | None = None
-        self._data, self._keep_days = settings.data, plan.keep_days
+        self._settings, self._keep_days = settings, plan.keep_days
         self._calendar = Calendar(settings.time_zone, settings.day_ends)
         self._stopping = threading.Event()
 
@@ -68,13 +69,13 @@ class Backups:
             self.folder.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise StoreError(f"Cannot make the folder {self.folder}: {error.strerror}.") from error
-        copy_out(self._data, target, self._stopping.is_set)
+        copy_out(self._settings.data, target, gather(self._settings), self._stopping.is_set)
         self.last_at = now.replace(microsecond=0)
         return target
 
     def take_before_upgrade(self, now: datetime) -> None:
         """The older release cannot open an upgraded database, so this is the way back to it."""
-        if needs_upgrade(self._data):
+        if needs_upgrade(self._settings.data):
             log.info("Upgrading the database. It was backed up to %s.", self.take(now))
 
     def _until(self, now: datetime) -> list[Backup]:

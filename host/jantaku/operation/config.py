@@ -19,7 +19,7 @@ from pydantic import (
     model_validator,
 )
 
-from jantaku.api.settings import DEFAULT_PORT, Settings
+from jantaku.api.settings import DEFAULT_PORT, DEFAULT_RULES, Settings
 from jantaku.language import Words
 from jantaku.rules.loader import RulesError, read_toml
 from jantaku.rules.problems import contradictory, problems_in, quoted
@@ -184,13 +184,13 @@ class Config(Section):
     allowed_hosts: tuple[Host, ...] = ()
     time_zone: Annotated[ZoneInfo, BeforeValidator(_zone)] | None = None
     day_ends: Annotated[time, BeforeValidator(_time_of_day)] = time(6)
-    rules: Annotated[str, BeforeValidator(_as_typed)] = "tenhou-4p"
+    rules: Annotated[str, BeforeValidator(_as_typed)] = DEFAULT_RULES
     serial: tuple[Annotated[str, BeforeValidator(_as_typed)], ...] = ()
     tls: Tls | None = None
     backups: BackupPlan = BackupPlan()
     mqtt: Broker | None = None
 
-    def settings(self, data: Path) -> Settings:
+    def settings(self, data: Path, config_file: Path | None = None) -> Settings:
         return Settings(
             data,
             port=self.port,
@@ -200,6 +200,8 @@ class Config(Section):
             day_ends=self.day_ends,
             certificate=self.tls.certificate if self.tls else None,
             private_key=self.tls.private_key if self.tls else None,
+            rules=self.rules,
+            config_file=config_file,
         )
 
 

@@ -32,6 +32,6 @@ def check_revision(present: int, given: int | None) -> None:
         raise Declined(
             Cause.STALE,
             "ほかの操作で内容が変わっています。最新の内容を確かめて、やり直してください。",
-            f"This was written against revision {given}, and it is now at {present}. "
-            "Read it again, and retry.",
+            f"This has changed meanwhile (from revision {given} to {present}). "
+            "Look at it again, and retry.",
         )

@@ -126,7 +126,7 @@ def void(parlor: Parlor, row: GameRow, author: Author) -> None:
 def move(
     parlor: Parlor, row: GameRow, table_id: int, first_dealer: int | None, author: Author
 ) -> None:
-    """The other table takes the game's rules and, unless somebody sits there, its seating."""
+    """The other table takes the game's rules and its players, in place of any who sat there."""
     game, store, now = _in_play(parlor, row), parlor.store, parlor.clock.now()
     _check_ready(find_table(parlor, table_id))
     with parlor.changing(row.table_id) as source, parlor.changing(table_id) as target:
@@ -141,11 +141,14 @@ def move(
         sides = _sides(target, row.sides[0] if same_sides else first_dealer)
         moved = store.save_game(game.row._replace(table_id=table_id, sides=sides))
         arrived = target.take_game(moved, game.keeper.seen.now_s, game.keeper.seen.stakes)
-        if not any(target.row.seating):
-            seated = arrived.by_side([source.row.seating[side] for side in row.sides], None)
-            flags = [source.memory.leaving[side] for side in row.sides]
-            target.memory.leaving = arrived.by_side(flags, None)
-            seating.set_seating(parlor, target, tuple(seated))
+        went_ahead = {who.player for who in target.row.seating if who and who.player}
+        movers = [
+            who if who.player in went_ahead else source.row.seating[side]
+            for who, side in zip(row.occupants, row.sides, strict=True)
+        ]
+        seating.set_seating(parlor, target, tuple(arrived.by_side(movers, None)))
+        flags = [source.memory.leaving[side] for side in row.sides]
+        target.memory.leaving = arrived.by_side(flags, None)
         seating.set_seating(parlor, source, (None,) * SIDES)
         source.memory.leaving = [None] * SIDES
         target.memory.deadline, source.memory.deadline = source.memory.deadline, None

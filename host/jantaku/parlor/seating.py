@@ -7,7 +7,7 @@ from jantaku.parlor import news
 from jantaku.parlor.declined import conflict, no_such
 from jantaku.parlor.parlor import Parlor
 from jantaku.parlor.table import Table
-from jantaku.store.rows import GameRow, Occupant, Player, Seating
+from jantaku.store.rows import GameRow, Leaving, Occupant, Player, Seating
 from jantaku.store.trail import Action, Author, Step
 
 
@@ -23,8 +23,8 @@ def save_player(parlor: Parlor, player_id: int | None, name: str, external_id: s
     holders = players.page(external_id=external_id, limit=1) if external_id else []
     if other := next((each for each in holders if each.id != player_id), None):
         raise conflict(
-            f"外部ID「{external_id}」は、プレイヤー {other.id} が使っています。",
-            f"Player {other.id} has the external id {external_id} already.",
+            f"会員番号「{external_id}」は、すでに{other.name}さんが使っています。",
+            f"{other.name} (player {other.id}) has the member number {external_id} already.",
         )
     with parlor.transaction():
         if player_id is None:
@@ -58,8 +58,7 @@ def erase_player(parlor: Parlor, player_id: int) -> None:
 def seat(parlor: Parlor, table_id: int, seating: Seating, author: Author) -> None:
     """Somebody new at a side takes over its game. A player leaves any other table."""
     with parlor.changing(table_id) as table:
-        if any(who for side, who in enumerate(seating) if side not in table.seated):
-            raise conflict("三人打ちの空席には座れません。", "Nobody can sit at the empty side.")
+        _check_sides(table, (side for side, who in enumerate(seating) if who))
         players = check_players(parlor, seating)
         for other in parlor.tables.values():
             if other is not table and players.intersection(_players(other.row.seating)):
@@ -84,6 +83,14 @@ def set_seating(parlor: Parlor, table: Table, seating: Seating) -> None:
         table.revise(table.row._replace(seating=seating), parlor.clock.now())
 
 
+def set_leaving(parlor: Parlor, table_id: int, side: int, leaving: Leaving | None) -> None:
+    """As the side's last-game key does, for a player who tells the staff instead."""
+    with parlor.changing(table_id) as table:
+        _check_sides(table, [side])
+        table.memory.leaving[side] = leaving
+        table.announce(news.TableChanged(at=parlor.clock.now(), table=table_id))
+
+
 def reseat(
     parlor: Parlor, row: GameRow, occupants: tuple[Occupant, ...], author: Author
 ) -> GameRow:
@@ -102,6 +109,13 @@ def check_players(parlor: Parlor, occupants: Sequence[Occupant | None]) -> set[i
     if len(set(players)) < len(players):
         raise conflict("同じ人が2つの席にいます。", "One player cannot have two seats.")
     return set(players)
+
+
+def _check_sides(table: Table, sides: Iterable[int]) -> None:
+    if not set(sides) <= set(table.seated):
+        raise conflict(
+            "三人打ちで空けている席には座れません。", "Nobody can sit at the empty side."
+        )
 
 
 def _players(occupants: Iterable[Occupant | None]) -> list[int]:

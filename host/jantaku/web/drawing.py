@@ -10,7 +10,7 @@ from jantaku.language import Words, side_name
 from jantaku.parlor.floor import find_table
 from jantaku.rules.model import Rules
 from jantaku.sheets import terms
-from jantaku.store.rows import GameRow, Leaving, Occupant
+from jantaku.store.rows import GameRow, Leaving, Occupant, UseKind
 
 
 class Standing(NamedTuple):
@@ -48,6 +48,15 @@ class Drawing(NamedTuple):
     def playing(self) -> bool:
         """As booked: an end that is only provisional is not one yet."""
         return self.view.game is not None and self.view.game.status is not Status.FINISHED
+
+    @property
+    def closed(self) -> bool:
+        return self.view.use.kind is UseKind.OUT_OF_SERVICE and not self.playing
+
+    @property
+    def ready(self) -> bool:
+        """A game can start here, or move here."""
+        return not (self.playing or self.closed or self.view.setup.plain)
 
     @property
     def ending(self) -> bool:

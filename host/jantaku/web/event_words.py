@@ -56,6 +56,8 @@ def event_words(event: Event, names: Sequence[str]) -> Words:
             return Words("ラス親のやめ", "The last dealer stops")
         case events.Continue():
             return Words("ラス親が続行", "The last dealer plays on")
+        case events.EndGame(scores=tuple() as scores):
+            return labelled(Words("最終持ち点", "Final scores"), _scores(scores))
         case events.EndGame():
             return Words("ゲームの打ち切り", "The game is ended early")
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from jantaku.game.events import Event, Source, Sticks
 from jantaku.game.scorekeeper.ledger import Ledger
-from jantaku.game.state import Hand, State
+from jantaku.game.state import End, Hand, State
 from jantaku.sheets.score_sheet import score_sheet
 from jantaku.sheets.sheet import Row
 from jantaku.store.rows import GameRow
 from jantaku.store.trail import Step
-from jantaku.web.drawing import occupant_name, position, seat_names
+from jantaku.web.drawing import occupant_name, position
 from jantaku.web.event_words import event_words
 from jantaku.web.visit import Visit
 
@@ -61,7 +61,7 @@ class GameSheet(NamedTuple):
 
 
 def game_sheet(visit: Visit, row: GameRow) -> GameSheet:
-    names = [visit.say(name) for name in seat_names(visit.site, row)]
+    names = visit.names(row)
     states = Ledger(row.rules, row.start, row.events).states
     state = states[-1]
     sheet = score_sheet(row.rules, state, visit.language, names)
@@ -77,6 +77,8 @@ def game_sheet(visit: Visit, row: GameRow) -> GameSheet:
         )
         for hand, lines, before in zip(state.hands, groups, scores, strict=False)
     ]
+    # Such a game's scores are corrected where they were typed, on its tournament's page.
+    reported = state.settlement is not None and state.settlement.end is End.REPORTED
     steps = reversed(visit.site.store.trail.of_game(row.id))
     return GameSheet(
         row,
@@ -88,7 +90,7 @@ def game_sheet(visit: Visit, row: GameRow) -> GameSheet:
         sheet.remarks,
         _graph(scores),
         [_trail_line(visit, row, names, hands, step) for step in steps],
-        open_events=len(states) > 1 and len(states[-2].hands) == len(state.hands),
+        open_events=len(states) > 1 and len(states[-2].hands) == len(state.hands) and not reported,
     )
 
 

@@ -27,7 +27,10 @@ from jantaku.parlor.declined import Cause, Declined, no_such
 from jantaku.store.rows import GameRow
 from jantaku.web.hand_form import HandForm, Unfinished
 
-_SAME = Words("まだ変更はありません。", "Nothing is changed yet.")
+
+class Unchanged(Unfinished):
+    def __init__(self) -> None:
+        super().__init__(Words("まだ変更はありません。", "Nothing is changed yet."))
 
 
 class Call(NamedTuple):
@@ -49,6 +52,9 @@ class Preview(NamedTuple):
 class BookedHand(NamedTuple):
     """A hand's events in three parts, of which the hand in play has only the first."""
 
+    row: GameRow
+    ledger: Ledger
+    place: int
     during: list[Event]
     result: list[Event]
     answers: list[Event]
@@ -56,19 +62,79 @@ class BookedHand(NamedTuple):
     ending: Ending | None
 
     @classmethod
-    def of(cls, ledger: Ledger, index: int) -> "BookedHand":
+    def of(cls, row: GameRow, place: int) -> "BookedHand":
+        ledger = Ledger(row.rules, row.start, row.events)
         hands, ended = hands_of(ledger), ledger.states[-1].hands
-        if index >= len(hands):
-            raise no_such("局", "hand", index)
-        if index == len(ended):
-            return cls(hands[index], [], [], None)
-        answers: list[Event] = [e for e in hands[index] if isinstance(e, Stop | Continue)]
-        *during, result = hands[index][: len(hands[index]) - len(answers)]
-        return cls(during, [result], answers, ended[index].ending)
+        if place >= len(hands):
+            raise no_such("局", "hand", place)
+        if place == len(ended):
+            return cls(row, ledger, place, hands[place], [], [], None)
+        answers: list[Event] = [e for e in hands[place] if isinstance(e, Stop | Continue)]
+        *during, result = hands[place][: len(hands[place]) - len(answers)]
+        return cls(row, ledger, place, during, [result], answers, ended[place].ending)
 
     @property
     def form(self) -> HandForm:
         return HandForm.of(self.ending, self.during, self.result)
+
+    def corrected(self, form: HandForm) -> Preview:
+        events = self._events(form)
+        # The last dealer's answer stays if the question does.
+        if self.answers and events:
+            with suppress(Refusal):
+                return self._replaced_by([*events, *self.answers], form.reason)
+        return self._replaced_by(events, form.reason)
+
+    def _events(self, form: HandForm) -> list[Event]:
+        """What the form leaves alone stays as it was booked, with its time, source and tiles."""
+        if form.outcome == "undo":
+            return []
+        riichis = {(each.seat, each.kind): each for each in form.riichis()}
+        events = [
+            event
+            for at, event in enumerate(self.during)
+            if (
+                riichis.pop((event.seat, event.kind), None)
+                if isinstance(event, Riichi)
+                else at in form.keep
+            )
+        ]
+        events += riichis.values()
+        if form.outcome == "keep":
+            return [*events, *self.result]
+        event = form.event(self.row.rules)
+        if isinstance(event, Foul):
+            return [*events, event, *self.result]
+        with suppress(Unfinished, Refusal):
+            if self.ending and event == self.form.event(self.row.rules):
+                return [*events, *self.result]
+        return [*events, event]
+
+    def _replaced_by(self, events: Sequence[Event], reason: str) -> Preview:
+        row, old, place, drop = self.row, self.ledger, self.place, False
+        try:
+            new = corrected(old, row.start, place, events, drop_later_hands=drop)
+        except Declined as declined:
+            if declined.cause is not Cause.LATER_HANDS:
+                raise
+            new = corrected(old, row.start, place, events, drop_later_hands=(drop := True))
+        if new.events == old.events:
+            raise Unchanged
+        before, after = old.states[-1], new.states[-1]
+        body = {
+            "revision": row.revision,
+            "reason": reason or None,
+            "hand": place,
+            "events": events,
+            "drop_later_hands": drop,
+        }
+        return Preview(
+            before,
+            after,
+            _hand(after, place) if events else None,
+            [Call("POST", f"{PREFIX}/games/{row.id}/corrections", dict(body))],
+            max(len(before.hands) - (not events) - len(after.hands), 1) * drop,
+        )
 
 
 def entry(row: GameRow, keeper: Scorekeeper, form: HandForm) -> Preview:
@@ -91,72 +157,6 @@ def entry(row: GameRow, keeper: Scorekeeper, form: HandForm) -> Preview:
         for step, each in enumerate((*riichis, event))
     ]
     return Preview(before, after, _hand(after, len(before.hands)), calls)
-
-
-def correction(row: GameRow, index: int, form: HandForm) -> Preview:
-    old = Ledger(row.rules, row.start, row.events)
-    booked = BookedHand.of(old, index)
-    events = _events(row, booked, form)
-    # The last dealer's answer stays if the question does.
-    if booked.answers and events:
-        with suppress(Refusal):
-            return _corrected(row, old, index, [*events, *booked.answers], form)
-    return _corrected(row, old, index, events, form)
-
-
-def _events(row: GameRow, booked: BookedHand, form: HandForm) -> list[Event]:
-    """What the form leaves alone stays as it was booked, with its time, source and tiles."""
-    if form.outcome == "undo":
-        return []
-    riichis = {(each.seat, each.kind): each for each in form.riichis()}
-    events = [
-        event
-        for at, event in enumerate(booked.during)
-        if (
-            riichis.pop((event.seat, event.kind), None)
-            if isinstance(event, Riichi)
-            else at in form.keep
-        )
-    ]
-    events += riichis.values()
-    if form.outcome == "keep":
-        return [*events, *booked.result]
-    event = form.event(row.rules)
-    if isinstance(event, Foul):
-        return [*events, event, *booked.result]
-    with suppress(Unfinished, Refusal):
-        if booked.ending and event == booked.form.event(row.rules):
-            return [*events, *booked.result]
-    return [*events, event]
-
-
-def _corrected(
-    row: GameRow, old: Ledger, index: int, events: Sequence[Event], form: HandForm
-) -> Preview:
-    drop = False
-    try:
-        new = corrected(old, row.start, index, events, drop_later_hands=drop)
-    except Declined as declined:
-        if declined.cause is not Cause.LATER_HANDS:
-            raise
-        new = corrected(old, row.start, index, events, drop_later_hands=(drop := True))
-    if new.events == old.events:
-        raise Unfinished(_SAME)
-    before, after = old.states[-1], new.states[-1]
-    body = {
-        "revision": row.revision,
-        "reason": form.reason or None,
-        "hand": index,
-        "events": events,
-        "drop_later_hands": drop,
-    }
-    return Preview(
-        before,
-        after,
-        _hand(after, index) if events else None,
-        [Call("POST", f"{PREFIX}/games/{row.id}/corrections", dict(body))],
-        max(len(before.hands) - (not events) - len(after.hands), 1) * drop,
-    )
 
 
 def _hand(state: State, index: int) -> Hand | None:

@@ -18,7 +18,9 @@ from jantaku.api.site import Site
 from jantaku.language import Language, Words, side_name
 from jantaku.sheets import terms
 from jantaku.store.notices import Notice, Wording
+from jantaku.store.rows import GameRow
 from jantaku.store.tokens import Role
+from jantaku.web.drawing import position, seat_names
 from jantaku.web.piles import piles
 
 LANGUAGE_COOKIE = "jantaku_lang"
@@ -48,7 +50,7 @@ def _templates(package: str) -> Environment:
         undefined=StrictUndefined,
         auto_reload=False,
     )
-    templates.globals |= {"terms": terms, "side_name": side_name}
+    templates.globals |= {"terms": terms, "side_name": side_name, "position": position}
     templates.filters |= {
         "number": "{:,}".format,
         "signed": terms.signed,
@@ -92,6 +94,15 @@ class Visit:
 
     def say(self, words: Words | Wording, **values: object) -> str:
         return Words(words.ja, words.en).say(self.language, **values)
+
+    def names(self, row: GameRow) -> list[str]:
+        """By seat."""
+        return [self.say(name) for name in seat_names(self.site, row)]
+
+    def rules_title(self, name: str) -> str:
+        """History has only the name. A table that has those rules has their title."""
+        rules = (table.rules for table in self.site.parlor.tables.values())
+        return next((self.say(terms.rules_title(r)) for r in rules if r.name == name), name)
 
     def clock(self, at: datetime, pattern: str = "%H:%M") -> str:
         return at.astimezone(self.site.settings.time_zone).strftime(pattern)

@@ -139,6 +139,14 @@ def test_a_game_moves_with_its_players_its_riichi_and_its_clock(counter, api, pl
     assert last["at"] > first["at"] + 120
 
 
+def test_staff_raise_and_lower_a_last_game_flag_with_its_lamp(api, players):
+    for leaving, lit in ("last_game", True), (None, False):
+        table = api.ok("PUT", "/tables/1/leaving/2", {"leaving": leaving})
+        assert table["leaving"] == [None, None, leaving, None]
+        lamps = ["LAST_GAME" in face.lamp_names for face in faces(players)]
+        assert lamps == [False, False, lit, False]
+
+
 def test_a_phone_proposes_a_win_and_the_winner_confirms_it(api, players, phone):
     guest, page = phone
     proposal = {"win": ron(1, 2, 3)}

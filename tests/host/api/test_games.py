@@ -174,3 +174,19 @@ def test_each_seat_is_told_the_least_win_that_takes_first(api):
     amounts = {way["discarder"]: way["amount"] for way in first["ways"]}
     assert amounts == {None: 8000, 1: 12000, 2: 5200, 3: 12000}
     assert [way["amount"] for way in last["ways"] if way["discarder"] == 2] == [36000]
+
+
+def test_players_who_were_seated_ahead_of_a_move_keep_their_seats(api):
+    seating = {"seating": [{"player": 1}, None, None, None]}
+    api.ok("POST", "/players", {"name": "A"})
+    api.new_game()
+    api.ok("POST", "/tables", {"rules": "tenhou-4p"})
+    api.ok("PUT", "/tables/1/seating", seating)
+    api.ok("PUT", "/tables/2/seating", seating)
+    api.change(1, "move", table=2, first_dealer=1)
+    assert [who and who["name"] for who in api.read("/tables/2")["seating"]] == [
+        None,
+        "A",
+        None,
+        None,
+    ]

@@ -140,3 +140,17 @@ def test_no_query_does_more_work_with_ten_times_the_games(tmp_path):
             return len(counted)
 
     assert steps(5000) < 1.05 * steps(500)
+
+
+def test_a_till_is_given_a_players_games_again_once_they_have_its_id(api):
+    api.ok("POST", "/tables", {"rules": "tenhou-4p"})
+    api.ok("POST", "/players", {"name": "A"})
+    api.ok("PUT", "/tables/1/seating", {"seating": [{"player": 1}, None, None, None]})
+    played = api.new_game(ron(0, 1, 13), table=1)
+    api.new_game()
+    after = api.read("/changes")["next"]
+    api.ok("PATCH", "/players/1", {"name": "A"})
+    assert api.read("/changes", after=after)["items"] == []
+    api.ok("PATCH", "/players/1", {"external_id": "M-7"})
+    (game,) = api.read("/changes", after=after)["items"]
+    assert (game["seats"][0]["external_id"], game["revision"]) == ("M-7", played["revision"])

@@ -62,6 +62,44 @@ def test_a_backup_of_a_running_daemon_restores_here_and_on_a_new_pc(tmp_path):
         assert counter.staff.read("/games/2") == lost
 
 
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def texts(folder):
+    found = (path for path in folder.rglob("*.toml*"))
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in found}
+
+
+def test_a_new_pc_gets_the_rules_and_the_config_to_look_at(data, tmp_path):
+    rules = {"rules/東風.toml": "extends = 'old/a.toml'", "rules/old/a.toml": "players = 3"}
+    write(data, rules)
+    write(tmp_path, {"elsewhere.toml": "port = 9000"})
+    made = jantaku("backup", "--data", data, "--config", tmp_path / "elsewhere.toml")
+    said = jantaku("restore", made.stdout.strip(), "--data", tmp_path / "new").stdout
+    assert texts(tmp_path / "new") == rules | {"jantaku.toml.from-backup": "port = 9000"}
+    assert "rename it to jantaku.toml." in said
+    assert b"port = 9000" not in (tmp_path / "new" / DATABASE).read_bytes()
+
+
+def test_a_restore_overwrites_no_file_that_has_changed_since(data):
+    write(data, {"jantaku.toml": "port = 1", "rules/a.toml": "# old", "rules/b.toml": "# b"})
+    backup = backups_of(data).take(EVENING)
+    write(data, {"rules/a.toml": "# new"})
+    before = texts(data)
+    assert jantaku("restore", backup, "--data", data).exit_code == 0
+    assert texts(data) == before | {"rules/a.toml.from-backup": "# old"}
+
+
+def test_a_backup_can_put_nothing_outside_the_rules_folder(data, tmp_path):
+    names = ("rules/../../a.toml", "b.toml", str(tmp_path / "c.toml"), "rules/d.toml")
+    copy_out(data, tmp_path / "backup", dict.fromkeys(names, b"#"))
+    jantaku("restore", tmp_path / "backup", "--data", tmp_path / "new")
+    assert texts(tmp_path) == {"new/rules/d.toml": "#"}
+
+
 def test_a_crashed_daemons_log_goes_aside_with_its_database(data, tmp_path):
     jantaku("backup", tmp_path / "one", "--data", data)
     with connect(data) as database:
@@ -79,7 +117,7 @@ def test_a_backup_holds_what_is_committed_and_waits_for_no_writer(data, tmp_path
         database.execute(ADD_PLAYER)
         database.execute("BEGIN IMMEDIATE")
         database.execute(ADD_PLAYER)
-        copy_out(data, tmp_path / "copy")
+        copy_out(data, tmp_path / "copy", {})
     assert players(tmp_path / "copy") == 2
 
 
@@ -90,7 +128,7 @@ def test_a_backup_that_is_cut_short_leaves_nothing(data):
         database.commit()
     (data / "backups").mkdir()
     with pytest.raises(StoreError, match="interrupted"):
-        copy_out(data, data / "backups" / "copy", lambda: True)
+        copy_out(data, data / "backups" / "copy", {}, lambda: True)
     assert names(data / "backups") == []
 
 
@@ -106,7 +144,7 @@ def test_a_backup_that_is_cut_short_leaves_nothing(data):
 )
 def test_a_bad_backup_is_refused_and_replaces_nothing(data, tmp_path, spoil, cause):
     backup, before = tmp_path / "backup", (data / DATABASE).read_bytes()
-    copy_out(data, backup)
+    copy_out(data, backup, {})
     backup.write_bytes(spoil(backup.read_bytes()))
     result = jantaku("restore", backup, "--data", data)
     assert (result.exit_code, cause in result.stderr) == (1, True), result.stderr

@@ -94,3 +94,9 @@ def browser():
 def shop(tmp_path):
     with Shop(tmp_path) as running:
         yield running
+
+
+@pytest.fixture
+def desk(browser, shop):
+    with Screen(browser, shop.url) as screen:
+        yield screen.sign_in(shop.token("admin"))

@@ -88,7 +88,7 @@ def test_a_correction_keeps_what_it_does_not_touch(api, page, submit):
     api.new_game({"type": "win", "from": 0, "winners": [{"seat": 1, "hand": hand}]})
     booked = api.read("/games/1/record")["events"]
     form = RON | {"0.value": 2}
-    assert "Nothing is changed" in page("/games/1/corrections/0/preview", form)
+    assert "Likely fixes" in page("/games/1/corrections/0/preview", form)
     submit("/games/1/corrections/0", form | {"riichi": "normal:2"})
     assert api.read("/games/1/record")["events"][1:] == booked
 
@@ -101,6 +101,36 @@ def test_chips_and_a_foul_are_added_to_a_past_hand_and_the_foul_taken_back(api, 
     fouled = submit(path, {"outcome": "foul", "offender": 3, "foul": "false_call"})
     assert fouled["scores"][3] == clean["scores"][3] - 1000
     assert submit(path, form)["scores"] == clean["scores"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "event", "form", "labels"),
+    [
+        (
+            "tenhou-3p",
+            ron(1, 0, 1),
+            RON | {"0.value": 1},
+            ["It was 2 han 30 fu", "Side 3 dealt in", "It was a tsumo"],
+        ),
+        (
+            "tenhou-3p",
+            {"type": "draw", "tenpai": [1]},
+            {"outcome": "draw", "tenpai": 1},
+            ["Side 1 was tenpai", "Side 2 was noten", "Side 3 was tenpai"],
+        ),
+        # A yakuman would bust the discarder.
+        (
+            "tenhou-4p",
+            ron(1, 0, 11),
+            RON | {"0.value": 11},
+            ["It was baiman", "Side 3 dealt in", "Side 4 dealt in", "It was a tsumo"],
+        ),
+    ],
+)
+def test_likely_fixes_are_offered_unless_they_end_the_game(api, page, rules, event, form, labels):
+    api.new_game(event, rules=rules)
+    shown = page("/games/1/corrections/0/preview", form)
+    assert re.findall("<b>(.*?)</b>", shown) == [*labels, "Undo this hand"]
 
 
 def test_a_hand_is_undone_and_so_is_an_early_end(api, submit):

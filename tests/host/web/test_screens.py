@@ -1,15 +1,8 @@
 """What needs a browser besides the evening: tablet scoring, tokens and a bad network."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.host.web.browser import Screen, browser, shop  # noqa: F401
-
-
-@pytest.fixture
-def desk(browser, shop):  # noqa: F811
-    with Screen(browser, shop.url) as screen:
-        yield screen.sign_in(shop.token("admin"))
+from tests.host.web.browser import Screen, browser, desk, shop  # noqa: F401
 
 
 def test_a_table_with_no_controller_is_set_up_and_scored_from_the_tablet(desk, shop):  # noqa: F811

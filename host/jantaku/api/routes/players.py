@@ -6,14 +6,14 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from jantaku.api.access import ADMIN, STAFF, VIEWER
-from jantaku.api.fields import Body, Id, Name, OccupantChange, Page, Paged, PathId
+from jantaku.api.fields import Body, Id, Name, OccupantChange, Page, Paged, PathId, PathSide
 from jantaku.api.site import Here
 from jantaku.api.views import Table, table_view
 from jantaku.api.writing import Write
 from jantaku.parlor import seating
 from jantaku.parlor.declined import check_revision
 from jantaku.parlor.floor import find_table
-from jantaku.store.rows import Player
+from jantaku.store.rows import Leaving, Player
 
 router = APIRouter(tags=["players"])
 
@@ -36,6 +36,10 @@ class SeatingChange(Body):
     """If given, it must be the table's."""
     seating: Annotated[tuple[OccupantChange | None, ...], Field(min_length=4, max_length=4)]
     """By side. Null where nobody sits."""
+
+
+class LeavingChange(Body):
+    leaving: Leaving | None
 
 
 @router.get("/players", dependencies=[VIEWER])
@@ -99,6 +103,19 @@ async def set_seating(site: Here, write: Write, table_id: PathId, change: Seatin
         check_revision(find_table(site.parlor, table_id).row.revision, change.revision)
         occupants = tuple(each.stored if each else None for each in change.seating)
         seating.seat(site.parlor, table_id, occupants, write.author())
+        return table_id
+
+    return table_view(site, write.once(act))
+
+
+@router.put("/tables/{table_id}/leaving/{side}", dependencies=[STAFF])
+async def set_leaving(
+    site: Here, write: Write, table_id: PathId, side: PathSide, change: LeavingChange
+) -> Table:
+    """Raises or lowers a side's last-game flag, and its lamp."""
+
+    def act() -> int:
+        seating.set_leaving(site.parlor, find_table(site.parlor, table_id).id, side, change.leaving)
         return table_id
 
     return table_view(site, write.once(act))

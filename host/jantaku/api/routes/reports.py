@@ -68,8 +68,8 @@ async def _days(
     last = last_day or first
     if not 0 <= (last - first).days < MAX_DAYS:
         raise invalid_request(
-            f"期間は1〜{MAX_DAYS}日で指定してください。",
-            f"From first_day to last_day must be 1 to {MAX_DAYS} days.",
+            f"期間は{MAX_DAYS}日以内で、最後の日が最初の日より前にならないようにしてください。",
+            f"A report covers 1 to {MAX_DAYS} days, and its last day cannot be before its first.",
         )
     return Days(first, last)
 

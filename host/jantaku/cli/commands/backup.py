@@ -28,6 +28,11 @@ _ASIDE = Words(
     "これまでのデータベースは {folder} に移しました。",
     "The database that was there is now in {folder}.",
 )
+_PUT_BACK = Words("{file} を戻しました。", "Put back {file}.")
+_BESIDE = Words(
+    "バックアップ時の内容を {file} に置きました。使う場合は、名前を {name} に変えてください。",
+    "{file} is as it was backed up. To use it, rename it to {name}.",
+)
 
 
 @app.command()
@@ -42,23 +47,25 @@ def backup(
     config_file: ConfigFile = None,
     language: Lang = Language.EN,
 ) -> None:
-    """Copy the database, whether or not the daemon runs, and print the copy's path."""
+    """Copy the database, config and rules into one file, and print its path. Play may go on."""
     from jantaku.operation.backups import Backups
+    from jantaku.operation.own_files import gather
     from jantaku.store.copies import copy_out
     from jantaku.store.database import DATABASE, StoreError
 
     data = data_folder(data)
     config = config_or_fail(config_file, data, language)
+    settings = config.settings(data, config_file)
     if not (data / DATABASE).exists():
         fail(_NO_DATABASE.say(language, folder=data))
     try:
         if to is None or to.is_dir():
             plan = config.backups.model_copy(update={"folder": to} if to else {})
-            to = Backups(config.settings(data), plan).take(datetime.now(UTC))
+            to = Backups(settings, plan).take(datetime.now(UTC))
         elif to.exists():
             fail(_EXISTS.say(language, file=to))
         else:
-            copy_out(data, to)
+            copy_out(data, to, gather(settings))
     except (StoreError, OSError) as error:
         fail(str(error))
     typer.echo(to)
@@ -71,13 +78,18 @@ def restore(
     language: Lang = Language.EN,
 ) -> None:
     """Put a backup in the database's place. Stop the daemon first. Nothing is deleted."""
+    from jantaku.operation.own_files import put_back
     from jantaku.store.copies import copy_in
     from jantaku.store.database import StoreError
 
+    data = data_folder(data)
     try:
-        aside = copy_in(file, data_folder(data))
+        aside, files = copy_in(file, data)
+        written = put_back(files, data)
     except StoreError as error:
         fail(str(error))
     typer.echo(_RESTORED.say(language, file=file))
     if aside:
         typer.echo(_ASIDE.say(language, folder=aside))
+    for path, in_use in written:
+        typer.echo((_PUT_BACK if in_use else _BESIDE).say(language, file=path, name=path.stem))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jantaku.api.settings import DEFAULT_PORT
+from jantaku.api.settings import DEFAULT_PORT, DEFAULT_RULES
 from jantaku.cli.config_file import ConfigFile, config_or_fail
 from jantaku.cli.data import DataFolder, data_folder
 from jantaku.cli.options import Lang, fail
@@ -37,7 +37,7 @@ def serve(
             "--rules",
             metavar="RULES",
             help="The rule set or rules file that a new table starts with.",
-            show_default="tenhou-4p",
+            show_default=DEFAULT_RULES,
         ),
     ] = None,
     serial: Annotated[
@@ -72,7 +72,7 @@ def serve(
         typer.echo(config.model_dump_json(indent=2))
         return
     run_daemon(
-        config.settings(data),
+        config.settings(data, config_file),
         lambda _: furnishing,
         language,
         ports=config.serial,

@@ -27,4 +27,7 @@ async def board_page(visit: Visiting) -> Response:
 
 @router.get("/new-table", dependencies=[STAFF_OR_TECHNICIAN])
 async def new_table_dialog(visit: Visiting) -> Response:
-    return visit.render("new_table.html", rule_sets=(await list_rule_sets(visit.site)).items)
+    """Where the config names its rules by a path, the parlor's own files come first."""
+    rule_sets, usual = (await list_rule_sets(visit.site)).items, visit.site.settings.rules
+    chosen = next((each for each in rule_sets if each.name.lower() == usual.lower()), rule_sets[0])
+    return visit.render("new_table.html", rule_sets=rule_sets, chosen=chosen.name)

@@ -6,14 +6,13 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from jantaku.api.access import STAFF, VIEWER
-from jantaku.api.fields import Day, Paged, PathId, QueryId
+from jantaku.api.fields import Day, Paged, PathId, PathSide, QueryId
 from jantaku.api.routes.history import list_games
 from jantaku.parlor.games import find_game, on_its_table
 from jantaku.parlor.seating import find_player
-from jantaku.store.rows import UseKind
-from jantaku.web.drawing import drawing, seat_names
+from jantaku.web.drawing import drawing
 from jantaku.web.game_sheet import game_sheet
-from jantaku.web.routes.tables import MOST_CANDIDATES, Side, find_players
+from jantaku.web.routes.tables import MOST_CANDIDATES
 from jantaku.web.visit import Visiting
 
 router = APIRouter(prefix="/games")
@@ -52,12 +51,8 @@ async def game_page(visit: Visiting, game_id: PathId) -> Response:
 
 @router.get("/{game_id}/move", dependencies=[STAFF])
 async def move_dialog(visit: Visiting, game_id: PathId) -> Response:
-    ready = [
-        table
-        for _, table in sorted(visit.site.parlor.tables.items())
-        if not (table.playing or table.row.setup.plain)
-        and table.row.use.kind is not UseKind.OUT_OF_SERVICE
-    ]
+    tables = [drawing(visit.site, table_id) for table_id in sorted(visit.site.parlor.tables)]
+    ready = [each for each in tables if each.ready]
     return visit.render("move.html", row=find_game(visit.site.parlor, game_id), tables=ready)
 
 
@@ -70,7 +65,7 @@ async def void_dialog(visit: Visiting, game_id: PathId) -> Response:
 async def owner_dialog(
     visit: Visiting,
     game_id: PathId,
-    seat: Side,
+    seat: PathSide,
     name: Annotated[str | None, Query(max_length=100)] = None,
 ) -> Response:
     """Says whose a seat of a past game was. With a `name`, only the candidates."""
@@ -80,6 +75,7 @@ async def owner_dialog(
         "owner.html",
         row=row,
         seat=(seat := seat % len(row.sides)),
-        present_name=seat_names(site, row)[seat],
-        players=None if name is None else find_players(site, name.strip(), MOST_CANDIDATES),
+        present_name=visit.names(row)[seat],
+        players=None if name is None else site.store.players.find(name, MOST_CANDIDATES),
+        name=(name or "").strip(),
     )

@@ -11,7 +11,7 @@ from jantaku.game.refusal import invalid
 from jantaku.parlor.needs import needs
 from jantaku.parlor.proposals import game_for
 from jantaku.sheets.rule_card import rule_card
-from jantaku.web.drawing import drawing, seat_names
+from jantaku.web.drawing import drawing
 from jantaku.web.event_words import event_words
 from jantaku.web.hand_form import HandForm
 from jantaku.web.previews import Call, Preview
@@ -31,7 +31,7 @@ async def guest_page(visit: Visiting, table_id: GuestTable, key: str) -> Respons
         "guest.html",
         key=key,
         table=drawing(site, table_id),
-        names=[visit.say(name) for name in seat_names(site, game.row)] if game else [],
+        names=visit.names(game.row) if game else [],
         needs=needs(game.row.rules, game.keeper.shown.state) if game else [],
         card=rule_card(table.rules, visit.language),
         event_words=event_words,

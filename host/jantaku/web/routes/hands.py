@@ -9,15 +9,14 @@ from jantaku.api.access import STAFF
 from jantaku.api.fields import PathId
 from jantaku.game.record import MAX_EVENTS
 from jantaku.game.refusal import Refusal
-from jantaku.game.scorekeeper.ledger import Ledger
 from jantaku.parlor.declined import Declined, conflict
 from jantaku.parlor.games import find_game, on_its_table
 from jantaku.parlor.table import Game
 from jantaku.store.rows import GameRow
 from jantaku.web import event_words, hand_form, previews, tapped_hand
-from jantaku.web.drawing import position, seat_names
 from jantaku.web.hand_form import HandForm, Unfinished
-from jantaku.web.previews import BookedHand, Preview
+from jantaku.web.previews import BookedHand, Preview, Unchanged
+from jantaku.web.shortcuts import shortcuts
 from jantaku.web.visit import Visit, Visiting
 
 router = APIRouter(prefix="/games/{game_id}", dependencies=[STAFF])
@@ -32,8 +31,7 @@ def render_form(visit: Visit, template: str, row: GameRow, **values: object) -> 
         status=200,
         row=row,
         rules=row.rules,
-        names=[visit.say(name) for name in seat_names(visit.site, row)],
-        position=position,
+        names=visit.names(row),
         hand_form=hand_form,
         tapped_hand=tapped_hand,
         event_words=event_words,
@@ -42,16 +40,25 @@ def render_form(visit: Visit, template: str, row: GameRow, **values: object) -> 
 
 
 def render_preview(
-    visit: Visit, row: GameRow, work_out: Callable[[HandForm], Preview], purpose: str
+    visit: Visit,
+    row: GameRow,
+    work_out: Callable[[HandForm], Preview],
+    purpose: str,
+    booked: BookedHand | None = None,
 ) -> Response:
-    """Whatever stands in the way is said where the preview would be."""
-    preview = tapped = hint = trouble = None
+    """Whatever stands in the way is said where the preview would be.
+
+    Until a `booked` hand is changed, its likeliest corrections are there.
+    """
+    preview = tapped = hint = trouble = offered = None
     try:
         form = HandForm.read(visit.request.query_params.multi_items())
         tapped = form.tapped if form.outcome in ("ron", "tsumo") else None
         preview = work_out(form)
     except Unfinished as unfinished:
         hint = unfinished.words
+        if booked and isinstance(unfinished, Unchanged):
+            offered = shortcuts(booked, visit.names(row), form.reason)
     except (Refusal, Declined) as refusal:
         trouble = refusal.words
     return render_form(
@@ -61,6 +68,7 @@ def render_preview(
         preview=preview,
         tapped=tapped,
         hint=hint,
+        shortcuts=offered,
         trouble=trouble,
         purpose=purpose,
     )
@@ -104,13 +112,11 @@ async def entry_preview(visit: Visiting, game_id: PathId, hand: HandIndex) -> Re
 @router.get("/corrections/{hand}")
 async def correction_dialog(visit: Visiting, game_id: PathId, hand: HandIndex) -> Response:
     row = find_game(visit.site.parlor, game_id)
-    booked = BookedHand.of(Ledger(row.rules, row.start, row.events), hand)
+    booked = BookedHand.of(row, hand)
     return render_form(visit, "correction.html", row, form=booked.form, booked=booked, hand=hand)
 
 
 @router.get("/corrections/{hand}/preview")
 async def correction_preview(visit: Visiting, game_id: PathId, hand: HandIndex) -> Response:
-    row = find_game(visit.site.parlor, game_id)
-    return render_preview(
-        visit, row, lambda form: previews.correction(row, hand, form), "correction"
-    )
+    booked = BookedHand.of(find_game(visit.site.parlor, game_id), hand)
+    return render_preview(visit, booked.row, booked.corrected, "correction", booked)

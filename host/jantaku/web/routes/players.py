@@ -5,9 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from jantaku.api.access import STAFF, VIEWER
-from jantaku.api.fields import Paged, PathId
+from jantaku.api.fields import Page, Paged, PathId
 from jantaku.api.routes.players import list_players
 from jantaku.parlor.seating import find_player
+from jantaku.store.rows import Player
 from jantaku.web.visit import Visiting
 
 router = APIRouter(prefix="/players")
@@ -17,7 +18,11 @@ router = APIRouter(prefix="/players")
 async def players_page(
     visit: Visiting, paging: Paged, name: Annotated[str, Query(max_length=100)] = ""
 ) -> Response:
-    page = await list_players(visit.site, paging, name)
+    """A search gives the best fits, on one page."""
+    if name.strip():
+        page = Page[Player](items=visit.site.store.players.find(name, paging.limit), next=None)
+    else:
+        page = await list_players(visit.site, paging)
     return visit.render("players.html", page=page, name=name)
 
 

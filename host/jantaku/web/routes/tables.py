@@ -3,15 +3,14 @@
 from datetime import timedelta
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Response
+from fastapi import APIRouter, Query, Response
 
 from jantaku.api.access import STAFF, STAFF_OR_TECHNICIAN, VIEWER
-from jantaku.api.fields import PathId
+from jantaku.api.fields import PathId, PathSide
 from jantaku.api.problems import Problem
 from jantaku.api.routes.looks import Look, look_at_table
 from jantaku.api.routes.rules import list_rule_sets
 from jantaku.api.site import Site
-from jantaku.game.walls import SIDES
 from jantaku.parlor import floor
 from jantaku.parlor.declined import no_such
 from jantaku.sheets.rule_card import rule_card
@@ -26,8 +25,6 @@ MOST_CANDIDATES = 12
 RECENT_GAMES = 60
 
 router = APIRouter(prefix="/tables/{table_id}")
-
-Side = Annotated[int, Path(ge=0, lt=SIDES)]
 
 
 @router.get("", dependencies=[VIEWER])
@@ -62,10 +59,13 @@ async def settings_page(visit: Visiting, table_id: PathId) -> Response:
     site = visit.site
     table = drawing(site, table_id)
     start = table.view.use.starts_at or site.now()
+    rule_sets = (await list_rule_sets(site)).items
+    name, usable = table.rules.name, [each.name for each in rule_sets if not each.trouble]
     return visit.render(
         "settings.html",
         table=table,
-        rule_sets=(await list_rule_sets(site)).items,
+        rule_sets=rule_sets,
+        outdated=name in usable and site.rule_book.load(name) != table.rules,
         ends=[start + timedelta(hours=hours) for hours in range(1, 13)],
     )
 
@@ -89,7 +89,7 @@ def _seating(table: Drawing) -> list[Occupant | None]:
 
 
 @router.get("/seats/{side}", dependencies=[STAFF])
-async def seat_dialog(visit: Visiting, table_id: PathId, side: Side) -> Response:
+async def seat_dialog(visit: Visiting, table_id: PathId, side: PathSide) -> Response:
     table = drawing(visit.site, table_id)
     return visit.render(
         "seat.html", table=table, place=_place(table, side), seating=_seating(table)
@@ -100,7 +100,7 @@ async def seat_dialog(visit: Visiting, table_id: PathId, side: Side) -> Response
 async def seat_candidates(
     visit: Visiting,
     table_id: PathId,
-    side: Side,
+    side: PathSide,
     name: Annotated[str, Query(max_length=100)] = "",
     staff: bool = False,
 ) -> Response:
@@ -112,7 +112,7 @@ async def seat_candidates(
         for who in other.row.seating
         if who and who.player
     }
-    found = find_players(site, name, MOST_CANDIDATES) if name else _recent(site, set(seated))
+    found = site.store.players.find(name, MOST_CANDIDATES) if name else _recent(site, set(seated))
     return visit.render(
         "seat_candidates.html",
         table=table,
@@ -123,13 +123,6 @@ async def seat_candidates(
         name=name,
         staff=staff,
     )
-
-
-def find_players(site: Site, text: str, limit: int) -> list[Player]:
-    """By the parlor's own id for them, or by a part of the name."""
-    players = site.store.players
-    found = [*players.page(external_id=text, limit=1), *players.page(name=text, limit=limit)]
-    return list(dict.fromkeys(found))
 
 
 def _recent(site: Site, seated: set[int]) -> list[Player]:

@@ -19,6 +19,7 @@ const noAnswer = document.body.dataset.noAnswer;
 // Calls that got no answer keep their Idempotency-Key, so a second tap cannot do them twice.
 const unanswered = new Map();
 let previews = 0;
+let reopen;
 
 function complain(text) {
   toast.textContent = text;
@@ -35,6 +36,7 @@ async function fragment(url, options) {
 async function openDialog(url, options) {
   document.getElementById("dialog-body").replaceChildren(...(await fragment(url, options)));
   if (!dialog.open) dialog.showModal();
+  reopen = () => openDialog(url, options).catch(() => dialog.close());
   dialog.querySelector("form[data-preview]")?.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
@@ -102,8 +104,10 @@ async function act(source) {
     } else dialog.close();
   } catch (problem) {
     complain(problem.detail ?? noAnswer);
+    // The next tap is then against what is so now.
     const form = source.closest("form[data-preview]");
     if (form && problem.detail) preview(form);
+    else if (problem.code === "stale" && dialog.open) await reopen();
   } finally {
     source.ariaBusy = null;
   }
@@ -117,6 +121,7 @@ document.addEventListener("click", ({ target }) => {
   else if (data.calls) act(tapped);
   else if (data.dialog) openDialog(data.dialog).catch((e) => complain(e.detail ?? noAnswer));
   else if ("print" in data) print();
+  else if ("back" in data) history.back();
   else if (data.language) {
     document.cookie = `jantaku_lang=${data.language}; path=/; max-age=${YEAR_S}; samesite=lax`;
     location.reload();
@@ -145,3 +150,5 @@ document.addEventListener("input", ({ target }) => {
   const form = target.closest("form[data-preview]");
   if (form) preview(form);
 });
+
+document.querySelector("#menu [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

@@ -14,6 +14,9 @@ import pytest
 
 from jantaku.api.server import serve
 from jantaku.api.settings import Settings
+from jantaku.operation.backups import Backups
+from jantaku.operation.config import BackupPlan
+from jantaku.operation.health import Checkup
 from jantaku.parlor.daemon import Daemon, SystemClock
 from jantaku.rules.loader import load_rules
 from jantaku.sim.players import Players
@@ -164,6 +167,7 @@ class Counter:
 
     def _mount(self, app):
         self._site = app.state.site
+        Checkup(self._site, Backups(self.settings, BackupPlan()), None).mount(app)
 
 
 def eventually(condition):

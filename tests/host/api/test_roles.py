@@ -14,7 +14,7 @@ ADMIN = {Role.ADMIN}
 # The first that fits. Whatever is not listed is for readers if it reads, and else for staff.
 WHO_MAY = [
     (r"\w+ /guest/.*", ANYBODY),
-    (r"(POST|DELETE) /session", ANYBODY),
+    (r"(POST|DELETE) /session|GET /health", ANYBODY),
     (r"\w+ /tokens.*", ADMIN),
     (r"DELETE /players/{player_id}", ADMIN),
     (r"\w+ /tables/{table_id}/(fittings|queries|traffic|faults)", TECHNICIAN),
@@ -32,6 +32,7 @@ def test_each_route_lets_in_its_roles_and_no_other(counter):
         (method.upper(), path.removeprefix("/api/v1")) for path in paths for method in paths[path]
     ]
     assert len(routes) > 40
+    assert ("GET", "/health") in routes
     found, wanted = {}, {}
     for method, path in routes:
         route = f"{method} {path}"

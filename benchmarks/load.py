@@ -157,7 +157,7 @@ class Stored:
         self._causes_s = {
             id_: peers[item["table"]].cause_s(datetime.fromisoformat(item["at"]).timestamp())
             for id_, text in news
-            if (item := json.loads(text))["table"] in peers
+            if (item := json.loads(text))["table"] in peers and item["type"] != "table.offline"
         }
 
     def lost(self) -> int:

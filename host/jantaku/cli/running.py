@@ -1,6 +1,7 @@
 """Runs the daemon and its API until the process is told to stop, for `serve` and `demo`."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import Coroutine, Sequence
 from contextlib import AbstractContextManager, ExitStack
@@ -66,6 +67,8 @@ def run_daemon(
             log.warning("Without [tls], others on the network can read tokens and names.")
         if open_browser:
             typer.launch(listening.link or listening.url)
+        # What start-up made lives for good. Walking it would hold up every table at a collection.
+        gc.freeze()
 
     async def run(daemon: Daemon) -> None:
         with ExitStack() as stack:

@@ -6,7 +6,6 @@ import os
 import socket
 import sys
 import threading
-from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import Protocol
 from urllib.parse import urlsplit
@@ -28,6 +27,9 @@ class Channel(Protocol):
         """Waits for at least one byte. Raises once the port is gone."""
 
     async def write(self, data: bytes) -> None: ...
+
+    def release(self) -> None:
+        """On the loop, before `close`."""
 
     def close(self) -> None:
         """May block."""
@@ -61,18 +63,17 @@ class DescriptorChannel:
 
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
+        self._reading: asyncio.Future[bytes] | None = None
+        # It stays watched between reads, since watching anew costs more than reading.
+        self._watched = False
 
     async def read(self) -> bytes:
         loop = asyncio.get_running_loop()
-        while True:
-            await self._ready(loop.add_reader, loop.remove_reader)
-            try:
-                data = os.read(self._descriptor, READ_BYTES)
-            except BlockingIOError:
-                continue
-            if not data:
-                raise ConnectionError("the other end is gone")
-            return data
+        if not self._watched:
+            loop.add_reader(self._descriptor, self._readable)
+            self._watched = True
+        self._reading = loop.create_future()
+        return await self._reading
 
     async def write(self, data: bytes) -> None:
         loop = asyncio.get_running_loop()
@@ -80,7 +81,16 @@ class DescriptorChannel:
             try:
                 data = data[os.write(self._descriptor, data) :]
             except BlockingIOError:
-                await self._ready(loop.add_writer, loop.remove_writer)
+                room = asyncio.Event()
+                loop.add_writer(self._descriptor, room.set)
+                try:
+                    await room.wait()
+                finally:
+                    loop.remove_writer(self._descriptor)
+
+    def release(self) -> None:
+        self._watched = False
+        asyncio.get_running_loop().remove_reader(self._descriptor)
 
     def close(self) -> None:
         if sys.platform != "win32" and os.isatty(self._descriptor):
@@ -91,15 +101,18 @@ class DescriptorChannel:
                 termios.tcflush(self._descriptor, termios.TCOFLUSH)
         os.close(self._descriptor)
 
-    async def _ready(
-        self, watch: Callable[[int, Callable[[], None]], None], unwatch: Callable[[int], object]
-    ) -> None:
-        ready = asyncio.Event()
-        watch(self._descriptor, ready.set)
+    def _readable(self) -> None:
+        if self._reading is None or self._reading.done():
+            self.release()
+            return
         try:
-            await ready.wait()
-        finally:
-            unwatch(self._descriptor)
+            if not (data := os.read(self._descriptor, READ_BYTES)):
+                raise ConnectionError("the other end is gone")
+            self._reading.set_result(data)
+        except BlockingIOError:
+            pass
+        except OSError as error:
+            self._reading.set_exception(error)
 
 
 class ThreadChannel:
@@ -117,6 +130,9 @@ class ThreadChannel:
 
     async def write(self, data: bytes) -> None:
         await asyncio.get_running_loop().run_in_executor(self._threads, self._write, data)
+
+    def release(self) -> None:
+        pass
 
     def close(self) -> None:
         with self._reading, self._writing:

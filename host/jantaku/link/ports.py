@@ -135,6 +135,7 @@ class Ports:
             try:
                 await self._serve(name, channel)
             finally:
+                channel.release()
                 with contextlib.suppress(Exception):
                     await asyncio.shield(asyncio.wrap_future(threads.submit(channel.close)))
             if time.monotonic() - opened_s > LONGEST_RETRY_S:

@@ -2,11 +2,11 @@
 
 from copy import copy
 
-from jantaku.game.walls import SIDES
-from jantaku.parlor import display
+from jantaku.game.walls import SIDES, plan_walls
 from jantaku.parlor.reseating import other_rules, reseated
 from jantaku.parlor.table import Table
 from jantaku.rules.model import Rules
+from jantaku.rules.sticks import tray_total
 from jantaku.store.rows import Setup
 from jantaku_protocol import codec
 
@@ -28,15 +28,34 @@ def _settings(table: Table) -> list[codec.Message]:
     fitting, other = table.fittings.get(table.id), other_rules(table)
     choices = [_as_if(table, *reseated(table, other, empty)) for empty in range(SIDES + 1)]
     return [
-        display.plan(table),
-        display.panel_setup(table),
+        _plan(table),
+        _panel_setup(table),
         codec.TrayCalibration(**dict(fitting.calibration)),
         codec.Tuning(**dict(fitting.tuning)),
         codec.Seatings(
-            [codec.encode(display.plan(each)) for each in choices],
-            [codec.encode(display.panel_setup(each)) for each in choices],
+            [codec.encode(_plan(each)) for each in choices],
+            [codec.encode(_panel_setup(each)) for each in choices],
         ),
     ]
+
+
+def _plan(table: Table) -> codec.Plan:
+    setup = table.row.setup
+    walls = plan_walls(
+        table.rules, deal=setup.deal, empty_side=setup.empty_side, four_walls=setup.four_walls
+    )
+    indicator_stack = walls.indicator_stack if walls.dealt else 0
+    return codec.Plan(walls.hands, walls.sides, indicator_stack, walls.dead_wall)
+
+
+def _panel_setup(table: Table) -> codec.PanelSetup:
+    return codec.PanelSetup(
+        seated=sum(1 << side for side in table.seated),
+        points=table.rules.scoring.system == "points",
+        sticks=table.stick_values,
+        total=tray_total(table.rules) * table.rules.players,
+        trays=table.has_trays,
+    )
 
 
 def _as_if(table: Table, rules: Rules, setup: Setup) -> Table:

@@ -1,4 +1,4 @@
-"""What a table is told: what to build, what its panels ask for, and what to show."""
+"""What a table is told to show."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,11 +11,10 @@ from jantaku.game.scorekeeper.amending import is_recent
 from jantaku.game.scorekeeper.keeper import Scorekeeper
 from jantaku.game.scorekeeper.trays import minus, paid_scores
 from jantaku.game.state import Outcome, State, Status
-from jantaku.game.walls import SIDES, plan_walls
+from jantaku.game.walls import SIDES
 from jantaku.parlor import openings
 from jantaku.parlor.forms import NO_SIDE, event_of, refusal_number
 from jantaku.parlor.table import Game, Table
-from jantaku.rules.sticks import tray_total
 from jantaku.store.rows import Leaving, Question
 from jantaku_protocol import codec
 from jantaku_protocol.face import DIGITS, Lamp
@@ -58,25 +57,6 @@ class _Say(NamedTuple):
     marked: tuple[int, ...] = ()
 
 
-def plan(table: Table) -> codec.Plan:
-    setup = table.row.setup
-    walls = plan_walls(
-        table.rules, deal=setup.deal, empty_side=setup.empty_side, four_walls=setup.four_walls
-    )
-    indicator_stack = walls.indicator_stack if walls.dealt else 0
-    return codec.Plan(walls.hands, walls.sides, indicator_stack, walls.dead_wall)
-
-
-def panel_setup(table: Table) -> codec.PanelSetup:
-    return codec.PanelSetup(
-        seated=_bits(table.seated),
-        points=table.rules.scoring.system == "points",
-        sticks=table.stick_values,
-        total=tray_total(table.rules) * table.rules.players,
-        trays=table.has_trays,
-    )
-
-
 def preview(table: Table, draft: codec.Draft) -> codec.Preview:
     try:
         if (game := table.game) is None:
@@ -109,11 +89,12 @@ def show(table: Table, answers: int, before: Mood) -> codec.Show:
         )
     state, seats = game.keeper.shown.state, game.row.sides
     finished = state.status is Status.FINISHED
+    lamps = _game_lamps(game.keeper)
     standing = zip(
         game.by_side(state.scores, 0),
         game.by_side(state.ranks or ranks(table.rules, state.scores), 0),
         game.by_side(state.results or (0,) * len(seats), 0),
-        game.by_side([_say(table, game, seat) for seat in range(len(seats))], _Say()),
+        game.by_side([_say(table, game, seat, lamps) for seat in range(len(seats))], _Say()),
         strict=True,
     )
     timed = table.rules.clock.minutes is not None and not finished
@@ -145,15 +126,18 @@ def _side(table: Table, side: int, say: _Say, score: int, rank: int, result: int
     return codec.SideView(_fit(score), rank, _fit(result), line, _bits(lamps), _bits(say.marked))
 
 
-def _say(table: Table, game: Game, seat: int) -> _Say:
-    keeper = game.keeper
-    state = keeper.shown.state
-    say = _question(table, game, seat) or _debt(table, game, seat) or _news(keeper, seat)
+def _say(table: Table, game: Game, seat: int, game_lamps: tuple[int, ...]) -> _Say:
+    say = _question(table, game, seat) or _debt(table, game, seat) or _news(game.keeper, seat)
     if game.finished and (off := _off_the_start(table, game.row.sides[seat])).line:
         say = off
     if not say.line and table.minutes_left is not None and not game.finished:
         say = _Say(f"LEFt{table.minutes_left:4}", (Lamp.CLOCK,))
-    lamps = [*say.lamps, *_last_hand_lamps(keeper)]
+    return _Say(say.line, say.lamps + game_lamps, say.marked)
+
+
+def _game_lamps(keeper: Scorekeeper) -> tuple[int, ...]:
+    """Those that are the same on every side."""
+    state, lamps = keeper.shown.state, list(_last_hand_lamps(keeper))
     if keeper.seen.wrong:
         lamps.append(Lamp.CHECK)
     if state.last_dealer or state.time_up:
@@ -162,8 +146,7 @@ def _say(table: Table, game: Game, seat: int) -> _Say:
         lamps.append(Lamp.FOUL)
     if _honba_was_added(keeper):
         lamps.append(Lamp.EXTRA_HONBA)
-    lamps += [_RIICHI_LAMPS[kind] for kind in state.riichi if kind in _RIICHI_LAMPS]
-    return say._replace(lamps=tuple(lamps))
+    return (*lamps, *(_RIICHI_LAMPS[kind] for kind in state.riichi if kind in _RIICHI_LAMPS))
 
 
 def _off_the_start(table: Table, side: int) -> _Say:

@@ -4,6 +4,7 @@ import logging
 import sqlite3
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from jantaku.language import Words
 from jantaku.parlor.happenings import happen
@@ -19,6 +20,8 @@ _UNUSABLE = Words(
     "卓の記録を1件処理できませんでした。点数を確認してください。",
     "One of the table's entries could not be applied. Check its scores.",
 )
+# Most happenings recur byte for byte.
+_parse = lru_cache(maxsize=1024)(wire.parse)
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ def take_entries(
             table.tell_staff(NoticeKind.JOURNAL_GAP, _gap(lost), at)
         try:
             with store.transaction():
-                happen(table, wire.parse(entry.happening), at)
+                happen(table, _parse(entry.happening), at)
                 table.save(at)
         except sqlite3.Error:
             raise

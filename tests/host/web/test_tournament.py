@@ -36,7 +36,7 @@ def play_at_the_table(shop, players):
 
 
 def type_the_rest(shop, screen, number):
-    groups = screen.page.locator(f"#round-{number} .group")
+    groups = screen.page.locator(f"#round-{number} .match")
     for index, table in enumerate(latest(shop)["tables"][1:], 1):
         screen.tap("点数を入力", "Type scores", groups.nth(index))
         for seat, place in enumerate(places(table)):
@@ -83,11 +83,11 @@ def test_twelve_players_from_pasted_names_to_prizes(browser, shop):
             expect(page.locator(f"#round-{number + 1}")).to_be_visible()
 
         screen.tap(NAMES[11], within=page.locator("#standings"))
-        screen.dialog.locator("[name='amount:json']").fill("-8000")
+        screen.dialog.get_by_label("点数").fill("8000")
         screen.dialog.locator("[name=reason]").fill("遅刻")
         screen.look("tournament-entrant")
         screen.tap("ペナルティを登録")
-        expect(page.locator("#standings")).to_contain_text("遅刻")
+        expect(page.locator("#standings")).to_contain_text("-8,000 遅刻")
         finalists = sorted(latest(shop)["tables"][0]["players"])
         voters = page.locator("#votes tr")
         for index, choice in enumerate([0, 0, 0, 1]):
@@ -99,12 +99,9 @@ def test_twelve_players_from_pasted_names_to_prizes(browser, shop):
         play_at_the_table(shop, players)
 
         expect(page.locator(".champion")).to_have_text("優勝 選手01")
-        prizes = page.locator("#standings td.text")
-        for place, prize in enumerate(
-            ["3ボックス 副賞 6パック", "1ボックス", "10パック", "5パック"]
-        ):
-            expect(prizes.nth(place)).to_have_text(prize)
-        expect(prizes.filter(has_text="副賞 3パック")).to_have_count(3)
+        expect(page.locator("#standings .prize")).to_have_text(
+            ["3ボックス", "副賞 6パック", "1ボックス", "10パック", "5パック", *["副賞 3パック"] * 3]
+        )
         screen.look("tournament-over")
         screen.look("tournament-projector-over", f"{ONE}/projector")
         screen.look("tournament-print-over", f"{ONE}/print")
@@ -117,7 +114,7 @@ def look_at_every_page(browser, shop, organiser):
     with Screen(browser, shop.url).sign_in(shop.token("staff")) as wall:
         for name in ("", "/print", "/projector"):
             wall.look(f"tournament{name.replace('/', '-')}", ONE + name)
-        expect(wall.page.locator(".group").nth(2)).to_contain_text(tables[2]["players"][0])
+        expect(wall.page.locator(".match").nth(2)).to_contain_text(tables[2]["players"][0])
     for language, seat in (("en", "Pin table · South"), ("ja", "筒子卓 · 南家")):
         with Screen(browser, shop.url, "phone", language) as phone:
             phone.page.goto(seats)
@@ -146,4 +143,31 @@ def test_an_organisers_own_file_and_a_csv_in_shift_jis_are_uploaded(browser, sho
         expect(page.locator("#round-1").get_by_text("Substitute")).to_have_count(1)
         screen.tap("Enter a draw with tiles")
         expect(screen.dialog.locator("select")).to_have_count(9)
+        screen.dialog.locator("select").first.select_option(label="Substitute")
         screen.look("tournament-tiles")
+        screen.tap("Use these seats")
+        expect(page.locator("#round-1 tr").first).to_contain_text("Substitute")
+
+
+def test_a_projector_turns_its_pages_and_a_phone_outlasts_a_dead_spot(browser, shop):
+    shop.staff.post("/tournaments", content=open_event(1))
+    shop.staff.post(f"{ONE}/entrants", content="\n".join(f"P{n}" for n in range(30)))
+    with Screen(browser, shop.url).sign_in(shop.token("staff")) as screen:
+        page = screen.page
+        page.clock.install()
+        page.goto(f"{ONE}/projector")
+        last = page.locator(".ranking tr").last
+        expect(last).not_to_be_in_viewport()
+        page.clock.fast_forward(8000)
+        expect(last).to_be_in_viewport()
+
+        page.goto(ONE)
+        page.goto(page.locator("a[href*='/seats/']").get_attribute("href") + "?player=1")
+        page.context.set_offline(True)
+        page.clock.fast_forward(10_000)
+        expect(page.locator("#disconnected")).to_be_visible()
+        shop.staff.ok("POST", f"{ONE}/draw", {})
+        page.context.set_offline(False)
+        page.clock.fast_forward(10_000)
+        expect(page.locator(".seat-card b")).to_contain_text("Group")
+        expect(page.locator("#disconnected")).to_be_hidden()

@@ -14,6 +14,7 @@ from jantaku.parlor.declined import no_such
 from jantaku.parlor.tournament_formats import presets
 from jantaku.parlor.tournament_games import find_tournament, typed_scores
 from jantaku.store.tokens import hashed
+from jantaku.tournament.seating import earned_groups
 from jantaku.web.visit import Visit, Visiting
 
 router = APIRouter()
@@ -31,6 +32,7 @@ def _page(visit: Visit, template: str, tournament_id: int, **values: object) -> 
         status=200,
         view=view,
         tournament=progress.tournament,
+        games=progress.games,
         names=names_in(site, progress),
         latest=view.rounds[-1] if view.rounds else None,
         path=f"/tournaments/{tournament_id}",
@@ -68,7 +70,10 @@ async def settings_dialog(visit: Visiting, tournament_id: PathId) -> Response:
 
 @router.get("/tournaments/{tournament_id}/tiles", dependencies=[STAFF])
 async def tiles_dialog(visit: Visiting, tournament_id: PathId) -> Response:
-    return _page(visit, "tiles", tournament_id)
+    _, tournament, _, results = find_tournament(visit.site.store, tournament_id)
+    last = len(tournament.rounds) - 1
+    earned = last > 0 and all(results[last - 1]) and earned_groups(tournament, results, last)
+    return _page(visit, "tiles", tournament_id, earned=earned)
 
 
 @router.get("/tournaments/{tournament_id}/entrants/{player_id}", dependencies=[STAFF])

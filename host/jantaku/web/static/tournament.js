@@ -1,10 +1,15 @@
-// The round's clock, and forms that send a file or their text as it is:
+// The round's clock, and what a tournament's markup asks for:
+//   data-asks            the page has no stream, and keeps itself up to date.
+//   data-pages           on the projector, what does not fit is shown a screenful at a time.
+//   data-signed          a sign and a number, which its hidden field gets as one.
+//   data-swaps           on a form: a name chosen for one seat leaves the seat that it had.
 //   data-upload="url"    on a form with a file input and a `text` field. Others go in the query.
 //   data-opens="url"     goes there afterwards, with the answer's id added.
 
 import { morph, parse, refresh, request } from "./live.js";
 
 const ASK_MS = 10000;
+const PAGE_MS = 8000;
 
 const clocks = new WeakMap();
 
@@ -38,6 +43,30 @@ if (document.querySelector("[data-asks]")) {
   document.addEventListener("visibilitychange", ask);
 }
 
+function turnPages() {
+  for (const part of document.querySelectorAll(".projector [data-pages]")) {
+    const { top, bottom } = part.getBoundingClientRect();
+    const rows = [...part.querySelectorAll(".match, .ranking tbody tr")].map((row) => row.getBoundingClientRect());
+    const next = rows.find((row) => row.bottom > bottom + 1 && row.top > top + 1);
+    part.scrollTop = next ? part.scrollTop + next.top - top - (part.querySelector("thead")?.offsetHeight ?? 0) : 0;
+  }
+}
+setInterval(turnPages, PAGE_MS);
+
+document.addEventListener("input", ({ target }) => {
+  const [sign, number, signed] = target.closest("[data-signed]")?.children ?? [];
+  if (signed) signed.value = sign.value * number.value;
+});
+
+document.addEventListener("change", ({ target }) => {
+  const seats = [...(target.closest("[data-swaps]")?.querySelectorAll("select") ?? [])];
+  const held = (seat) => seat.dataset.held ?? seat.querySelector("[selected]").value;
+  const offers = (seat) => [...seat.options].some((option) => option.value === held(target));
+  const other = seats.findLast((seat) => seat !== target && seat.value === target.value && offers(seat));
+  if (other) other.value = held(target);
+  for (const seat of seats) seat.dataset.held = seat.value;
+});
+
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   const { upload, opens } = form.dataset;
@@ -45,7 +74,8 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (form.ariaBusy) return;
   const { file, text, ...options } = Object.fromEntries(new FormData(form));
-  const query = file.name ? new URLSearchParams(Object.entries(options).filter(([, v]) => v)) : "";
+  if (!file.name) delete options.encoding;
+  const query = new URLSearchParams(Object.entries(options).filter(([, value]) => value));
   const problem = form.querySelector("[role=alert]");
   form.ariaBusy = "true";
   try {
@@ -53,7 +83,7 @@ document.addEventListener("submit", async (event) => {
     const { id, detail } = await answer.json();
     problem.textContent = detail ?? "";
     if (answer.ok && opens) location.assign(opens + id);
-    else if (answer.ok) form.reset();
+    else if (answer.ok) form.elements[file.name ? "file" : "text"].value = "";
   } catch {
     problem.textContent = form.dataset.unanswered;
   }

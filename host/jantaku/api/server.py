@@ -2,7 +2,6 @@
 
 import socket
 from collections.abc import Callable, Iterable
-from ipaddress import ip_address
 from types import FrameType
 from typing import NamedTuple
 
@@ -64,7 +63,8 @@ async def serve(
             f"Cannot use the certificate {settings.certificate} with its key: {error}."
         ) from None
     with _listen(settings) as listener:
-        listening(_welcome(site, _url(settings, listener), always_link))
+        url = settings._replace(port=listener.getsockname()[1]).url
+        listening(_welcome(site, url, always_link))
         await _Server(config, daemon).serve([listener])
 
 
@@ -94,14 +94,6 @@ def _listen(settings: Settings) -> socket.socket:
     # Connections inherit it. Without it, each answer waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def _url(settings: Settings, listener: socket.socket) -> str:
-    address, port, *_ = listener.getsockname()
-    if ip_address(address).is_unspecified:
-        address = next(iter(settings.allowed_hosts), "localhost")
-    host = f"[{address}]" if ":" in address else address
-    return f"{'https' if settings.certificate else 'http'}://{host}:{port}"
 
 
 def _welcome(site: Site, url: str, always_link: bool) -> Listening:

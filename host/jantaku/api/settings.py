@@ -1,6 +1,7 @@
 """What a parlor decides about its daemon."""
 
 from datetime import time
+from ipaddress import ip_address
 from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -30,3 +31,12 @@ class Settings(NamedTuple):
     """What a new table starts with."""
     config_file: Path | None = None
     """Where it is not the data folder's."""
+
+    @property
+    def url(self) -> str:
+        """As a browser on this PC reaches it."""
+        address = self.address
+        if ip_address(address).is_unspecified:
+            address = next(iter(self.allowed_hosts), "localhost")
+        host = f"[{address}]" if ":" in address else address
+        return f"{'https' if self.certificate else 'http'}://{host}:{self.port}"

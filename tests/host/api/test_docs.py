@@ -42,6 +42,12 @@ def test_the_client_prints_past_games_new_ones_and_corrections(counter, api):
             client.kill()
 
 
+def test_the_worked_writes_finish_a_game(api):
+    for method, path, body in re.findall(r"^api (\w+) (\S+) '(.*)'$", PAGE, re.MULTILINE):
+        game = api.ok(method, path, json.loads(body))
+    assert (game["status"], game["seats"][0]["external_id"]) == ("finished", "M-0042")
+
+
 def test_the_correction_is_accepted(api):
     api.new_game(*[ron(1, 2, 1)] * 3, rules="zoo-4p")
     correction = json.loads(example("json"))

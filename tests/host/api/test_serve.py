@@ -70,6 +70,16 @@ def test_tokens_are_made_and_revoked_beside_a_running_daemon(counter, tmp_path):
     assert "Check --data" in token("list", data=tmp_path / "elsewhere").stderr
 
 
+def test_a_link_leads_to_where_the_config_has_the_daemon_listen(tmp_path):
+    token("add", "counter", "--role", "staff", data=tmp_path)
+    for config, url in [
+        ('address = "0.0.0.0"\nport = 9000\nallowed_hosts = ["pc.local"]', "http://pc.local:9000"),
+        ("port = faulty", "http://127.0.0.1:8136"),
+    ]:
+        (tmp_path / "jantaku.toml").write_text(config)
+        assert token("link", "1", data=tmp_path).stdout.startswith(f"{url}/sign-in/")
+
+
 def test_a_taken_port_or_folder_is_named(counter, tmp_path):
     port = str(counter.staff.base_url.port)
     for folder, words in [(tmp_path / "other", f"port {port}"), (tmp_path, "Another daemon")]:

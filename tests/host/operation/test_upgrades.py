@@ -63,6 +63,12 @@ def test_the_daemon_backs_up_before_it_upgrades_and_logs_why_it_stops(tmp_path, 
     assert known_format(tmp_path / DATABASE) == len(MIGRATIONS)
 
 
+def test_a_token_command_backs_up_before_it_upgrades(tmp_path):
+    older(tmp_path, 1)
+    assert CliRunner().invoke(app, ["token", "list", "--data", str(tmp_path)]).exit_code == 0
+    assert [known_format(each) for each in (tmp_path / "backups").iterdir()] == [1]
+
+
 def test_a_migration_that_fails_changes_nothing(tmp_path, monkeypatch):
     older(tmp_path, len(MIGRATIONS))
     before = dump(tmp_path / DATABASE)

@@ -1,14 +1,14 @@
 """`jantaku token`: make, list and revoke tokens, whether or not the daemon runs."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jantaku.api.settings import DEFAULT_PORT, SIGN_IN
+from jantaku.api.settings import CONFIG_FILE, SIGN_IN, Settings
 from jantaku.cli.data import DataFolder, data_folder
 from jantaku.cli.options import Lang, fail
 from jantaku.language import Language, Words
@@ -73,8 +73,12 @@ def list_tokens(data: DataFolder = None, language: Lang = Language.EN) -> None:
 def link(
     token_id: TokenId,
     url: Annotated[
-        str, typer.Option(help="The daemon's address, as the browser reaches it.")
-    ] = f"http://127.0.0.1:{DEFAULT_PORT}",
+        str | None,
+        typer.Option(
+            help="The daemon's address, as the browser reaches it.",
+            show_default="from the data folder's config file",
+        ),
+    ] = None,
     data: DataFolder = None,
     language: Lang = Language.EN,
 ) -> None:
@@ -84,7 +88,7 @@ def link(
     with _tokens(_existing(data, language)) as tokens:
         token = _in_force(tokens, token_id, language)
         secret = tokens.issue(token.id, Secret.LINK, datetime.now(UTC))
-    typer.echo(url.rstrip("/") + SIGN_IN + secret)
+    typer.echo((url or _settings(data_folder(data)).url).rstrip("/") + SIGN_IN + secret)
 
 
 @app.command()
@@ -104,6 +108,16 @@ def _existing(data: Path | None, language: Language) -> Path:
     return folder
 
 
+def _settings(folder: Path) -> Settings:
+    """A faulty config must not keep an admin out."""
+    from jantaku.operation.config import load_config
+    from jantaku.rules.loader import RulesError
+
+    with suppress(RulesError):
+        return load_config(folder / CONFIG_FILE).settings(folder)
+    return Settings(folder)
+
+
 def _in_force(tokens: "Tokens", token_id: int, language: Language) -> "Token":
     token = tokens.get(token_id)
     if token is None or token.revoked_at:
@@ -115,10 +129,13 @@ def _in_force(tokens: "Tokens", token_id: int, language: Language) -> "Token":
 def _tokens(folder: Path) -> "Iterator[Tokens]":
     import sqlite3
 
+    from jantaku.operation.backups import Backups
+    from jantaku.operation.config import BackupPlan
     from jantaku.store.database import StoreError, connect
     from jantaku.store.tokens import Tokens
 
     try:
+        Backups(Settings(folder), BackupPlan()).take_before_upgrade(datetime.now(UTC))
         with connect(folder, beside_daemon=True) as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             yield Tokens(connection)

@@ -71,7 +71,7 @@ def renew_question(table: Table) -> None:
             question = (memory.confirming[0], *place)
         elif keeper.doubts:
             question = (Question.DOUBT, *place)
-        elif keeper.shown.state.status is Status.DEALER_CHOICE:
+        elif keeper.shown.state.status is Status.DEALER_CHOICE and not keeper.reading.worth_unknown:
             question = (Question.STOP, *place)
     if question and question != memory.question:
         memory.question_id = memory.question_id % 255 + 1

@@ -1,10 +1,12 @@
-"""The starting sticks of a rule set that names none."""
+"""What a tray stands for, and the starting sticks of a rule set that names none."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from math import gcd
+from operator import mul
 from typing import TYPE_CHECKING
 
-from jantaku.rules.equipment import Stick
+from jantaku.rules.equipment import COMPARTMENTS, Stick
 from jantaku.rules.section import SMALLEST_STICK, Limit
 
 if TYPE_CHECKING:
@@ -16,6 +18,22 @@ _CHANGE = ((100, 5), (500, 1), (1000, 4), (5000, 2), (10_000, 0))
 
 def tray_total(rules: "Rules") -> int:
     return rules.game.starting_score + rules.sticks.float
+
+
+@lru_cache(maxsize=64)
+def compartment_values(rules: "Rules") -> tuple[int, ...]:
+    """The last holds the loan sticks."""
+    values = [stick.value for stick in rules.starting_sticks]
+    return (*values, *[0] * (COMPARTMENTS - len(values)), -rules.sticks.loan)
+
+
+def tray_score(rules: "Rules", counts: Sequence[int]) -> int:
+    return sum(map(mul, counts, compartment_values(rules))) - rules.sticks.float
+
+
+def tray_held(rules: "Rules", counts: Sequence[int]) -> int:
+    """What its player could hand over without a loan."""
+    return tray_score(rules, counts[:COMPARTMENTS]) + rules.sticks.float
 
 
 def tsumo_honba(rules: "Rules") -> int:

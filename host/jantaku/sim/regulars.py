@@ -20,6 +20,8 @@ from jantaku.store.rows import Question
 from jantaku_firmware.table.keys import Key
 from jantaku_protocol.face import Lamp
 
+_AT_THE_END = {Lamp.RESULT, Lamp.QUESTION, Lamp.HAN, Lamp.POINTS}
+
 
 @dataclass(frozen=True)
 class Habits:
@@ -109,7 +111,7 @@ class Regulars:
         if [face.rows[0].amount for face in faces] != list(truth.scores):
             return False
         if truth.status is Status.FINISHED:
-            return all(Lamp.RESULT in face.lamps or Lamp.QUESTION in face.lamps for face in faces)
+            return all(face.lamps & _AT_THE_END for face in faces)
         playing = Lamp.RESULT not in faces[0].lamps
         return playing and faces[truth.dealer].rows[0].dealer and faces[0].honba == truth.honba
 

@@ -1,10 +1,11 @@
 """Hands that move sticks. The house's box of spares gives change and loans."""
 
 from collections.abc import Sequence
-from operator import mul, sub
+from operator import sub
 
 from jantaku.rules.equipment import COMPARTMENTS
 from jantaku.rules.model import Rules
+from jantaku.rules.sticks import tray_held, tray_score
 from jantaku.sim.table import Table
 from jantaku_firmware.sim.trays import MOST_STICKS
 
@@ -17,14 +18,14 @@ class Sticks:
     def can_show(self, score: int) -> bool:
         """Whether a tray can be made to stand for this score."""
         counts = self._fresh(score)
-        return self._score(counts) == score and max(counts) <= MOST_STICKS
+        return tray_score(self._rules, counts) == score and max(counts) <= MOST_STICKS
 
     def score(self, side: int) -> int:
-        return self._score(self._table.sticks(side))
+        return tray_score(self._rules, self._table.sticks(side))
 
     def held(self, side: int) -> int:
         """What the side could hand over without a loan."""
-        return sum(map(mul, self._table.sticks(side), self.values))
+        return tray_held(self._rules, self._table.sticks(side))
 
     def set_score(self, side: int, score: int) -> None:
         """Changes the tray for a fresh one in a single movement."""
@@ -44,17 +45,13 @@ class Sticks:
         given = self._pick([amount] * COMPARTMENTS, amount) or []
         counts = list(map(sum, zip(self._table.sticks(side), given, strict=True)))
         if max(counts) > MOST_STICKS:
-            counts = self._fresh(self._score(counts))
+            counts = self._fresh(tray_score(self._rules, counts))
         self._become(side, counts)
 
     def _become(self, side: int, counts: Sequence[int]) -> None:
         changes = list(map(sub, counts, self._table.sticks(side)))
         if any(changes):
             self._table.move_sticks(side, changes)
-
-    def _score(self, counts: Sequence[int]) -> int:
-        sticks = self._rules.sticks
-        return sum(map(mul, counts, self.values)) - counts[-1] * sticks.loan - sticks.float
 
     def _pick(self, counts: Sequence[int], amount: int) -> list[int] | None:
         """The sticks out of these that make the amount, largest first."""

@@ -100,6 +100,13 @@ def test_a_refused_riichi_key_does_not_book_half_a_payment(evening):
     assert (at.booked, at.lines()[0]) == ([], "no   5")
 
 
+def test_a_riichi_after_what_looks_like_the_end_does_not_book_half_a_payment(evening):
+    at = evening().start(**LAST_HAND)
+    at.players.hand_over(2, 1, 2000)
+    at.players.riichi(Riichi(seat=0))
+    assert (at.booked, at.lines()[0]) == ([], "no   6")
+
+
 def test_undo_takes_back_a_stray_riichi_and_leaves_the_last_hand(evening):
     at = evening(trays=False).start()
     at.players.declare(Win(discarder=2, winners=[Winner(seat=1, han=5)]))

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from jantaku.game.events import Riichi, Win, Winner
+from jantaku.game.engine import apply, begin
+from jantaku.game.events import Foul, Riichi, Win, Winner
 from jantaku.game.state import Status
 from jantaku.sim.regulars import Habits, Regulars
 from jantaku_firmware.table.keys import Key
@@ -366,3 +367,109 @@ def test_regulars_with_everyday_habits_see_the_true_scores(evening, rules):
         while regulars.truth.status is Status.PLAYING:
             regulars.play_hand()
             assert regulars.displays_are_right()
+
+
+def test_markers_that_move_to_the_next_dealer_leave_the_draw_as_it_was_paid(evening):
+    at = evening("zoo-3p").start(round="S2", honba=2, scores=(41000, 54000, 10000))
+    pay(at, (1, None, 2000), pause_s=QUIET_S)
+    at.wait(200)
+    pay(at, (1, 0, 1000), (1, 2, 1000), (None, 1, 2000), (2, None, 3000))
+    at.wait(QUIET_S)
+    assert (at.scores(), at.position()) == ([42000, 52000, 11000], ("S3", 2, 3, 0))
+
+
+def test_a_marker_put_out_after_a_tsumo_is_not_the_deposit_put_back(evening):
+    at = evening("chanta-3p").start(round="E2")
+    at.players.riichi(Riichi(seat=1))
+    at.wait(200)
+    at.players.lift_riichi_sticks()
+    pay(at, (0, 1, 1000), (2, 1, 1000), (None, 1, 1000), (1, None, 1000))
+    at.wait(QUIET_S)
+    assert (at.scores(), at.position()) == ([34000, 37000, 34000], ("E2", 1, 1, 0))
+
+
+@pytest.mark.parametrize(
+    ("before", "payment", "back"),
+    [
+        pytest.param(
+            (11000, 32000, 62000),
+            [(2, 1, 8000)],
+            [(1, 0, 5000), (2, 0, 19000)],
+            id="through a double ron",
+        ),
+        pytest.param(
+            (35000, 36000, 34000),
+            [(2, 0, 4000)],
+            [(0, 2, 4000), (1, 2, 1000)],
+            id="through the scores before",
+        ),
+        pytest.param(
+            (40000, 26000, 39000),
+            [(2, 1, 8000)],
+            [(0, 2, 4000), (0, 1, 1000)],
+            id="with a payer back first",
+        ),
+        pytest.param(
+            (27000, 35000, 43000),
+            [(2, 1, 10000), (1, 2, 2000)],
+            [(1, 0, 8000)],
+            id="after change that left the payer at the start",
+        ),
+        pytest.param(
+            (35000, 35000, 35000), [(2, 1, 8000)], [(1, 2, 8000)], id="to where they all were"
+        ),
+    ],
+)
+def test_the_last_hand_is_what_stood_in_the_trays_before_they_went_back(
+    evening, before, payment, back
+):
+    at = evening("chanta-3p").start(round="S3", scores=before)
+    pay(at, *payment)
+    paid = [at.players.sticks.score(side) for side in at.players.sides]
+    at.wait(6)
+    pay(at, *back)
+    assert [game["scores"] for game in at.news("game.finished")] == [paid]
+
+
+def test_a_stick_broken_in_the_last_hand_ends_no_game(evening):
+    at = evening("chanta-3p").start(round="S3", scores=(35000, 36000, 34000))
+    pay(at, (2, 0, 10000), (0, 2, 10000), pause_s=10)
+    at.wait(QUIET_S)
+    assert (at.booked, at.position()) == ([], ("S3", 2, 0, 0))
+
+
+def test_a_last_dealer_is_asked_what_the_hand_was_worth_before_whether_to_stop(evening):
+    at = evening("tohoku-cup").start(round="S4", scores=(2000, 45500, 14500, 38000))
+    pay(at, (0, 3, 2000))
+    assert at.lines()[3] == "HAn"
+    at.players.confirm()
+    assert at.lines()[3] == "1End 2Go"
+
+
+def test_a_foul_keyed_once_the_next_walls_are_up_books_the_hand_before_it(evening):
+    at = evening().start()
+    pay(at, (2, 1, 3900))
+    at.players.next_walls()
+    at.players.declare(Foul(seat=1, kind="wrong_tile_count"))
+    assert [event.type for event in at.booked] == ["sticks", "foul"]
+    assert (at.scores(), at.players.owed()) == ([25000, 28900, 21100, 25000], [0] * 4)
+
+
+def test_a_foul_keyed_while_a_hand_is_paid_is_that_hands(evening):
+    at = evening().start()
+    pay(at, (2, 1, 3900))
+    at.players.declare(Foul(seat=3, kind="wrong_tile_count"))
+    at.wait(QUIET_S)
+    assert [event.type for event in at.booked] == ["foul", "sticks"]
+    assert (at.scores(), at.players.owed()) == ([25000, 28900, 21100, 25000], [0] * 4)
+
+
+def test_a_foul_keyed_after_its_chombo_was_paid_is_not_a_second_chombo(evening):
+    at = evening().start()
+    foul = Foul(seat=2, kind="false_win_shown")
+    rules = at.table.rules
+    after = apply(rules, begin(rules), foul)
+    at.players.pay([25000 - score for score in after.scores])
+    at.players.next_walls()
+    at.players.declare(foul)
+    assert (sources(at), at.scores()) == ([("foul", "entered")], list(after.scores))

@@ -7,7 +7,7 @@ from jantaku.game.refusal import Refusal
 from jantaku.game.scorekeeper.evidence import Evidence
 from jantaku.game.scorekeeper.ledger import Ledger, Line
 from jantaku.game.scorekeeper.reading import Verdict, read
-from jantaku.game.scorekeeper.trays import paid_scores, payers
+from jantaku.game.scorekeeper.trays import payers
 from jantaku.game.state import Status
 
 AMEND_WITHIN_S = 90
@@ -34,7 +34,7 @@ def entered_again(ledger: Ledger, seen: Evidence, event: Event) -> Line | None:
     if _was_read(ledger) and (is_recent(ledger, seen) or none_dealt_since(ledger, seen)):
         with suppress(Refusal):
             again = ledger.line(without=1).then(ledger.rules, event)
-            fits = seen.worth_unknown or paid_scores(again.state) == paid_scores(state)
+            fits = seen.worth_unknown or again.state.paid_scores == state.paid_scores
             if fits and len(again.state.hands) == len(state.hands):
                 return again
     return None
@@ -53,9 +53,9 @@ def paid_again(ledger: Ledger, seen: Evidence) -> bool:
     if whole.verdict is not Verdict.ENDED or whole.markers not in (None, none, seen.markers):
         return False
     if put_right:
-        return paid_scores(whole.line.state) != paid_scores(after)
-    paid = payers(before, paid_scores(after))
+        return whole.line.state.paid_scores != after.paid_scores
+    paid = payers(before, after.paid_scores)
     going_back = not paid or ledger.rules.game.starting_score in (seen.trays or ())
     if after.status is Status.FINISHED and going_back:
         return False
-    return paid < payers(before, paid_scores(whole.line.state))
+    return paid < payers(before, whole.line.state.paid_scores)

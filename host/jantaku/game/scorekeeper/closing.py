@@ -1,17 +1,56 @@
-"""The end of a game, when the sticks may start going back before its last hand is booked."""
+"""The end of a game, when the sticks may start going back before its last hand is booked.
+
+Sticks on their way back can pass through legal payments, and a payment can leave a tray at the
+starting score. Of the trays that would end the game, those that stood longest are taken.
+"""
 
 from dataclasses import replace
 
 from jantaku.game.events import Source, Stop
-from jantaku.game.scorekeeper.evidence import Amounts, Evidence
+from jantaku.game.scorekeeper.evidence import QUIET_S, Amounts, Evidence
 from jantaku.game.scorekeeper.reading import Reading, Verdict, read_at
-from jantaku.game.scorekeeper.trays import minus, paid_scores
+from jantaku.game.scorekeeper.trays import minus
 from jantaku.game.state import State, Status
 from jantaku.rules.model import Rules
+
+# Players look at their results for at least this long.
+_LOOKING_S = 5
 
 
 def starting_trays(rules: Rules) -> Amounts:
     return (rules.game.starting_score,) * rules.players
+
+
+def note_ending(rules: Rules, booked: State, seen: Evidence, now: Reading) -> None:
+    """Just before the trays change: keeps them, if they are the best account of the game's end."""
+    trays, ending, stood_s = seen.trays, seen.ending_trays, seen.now_s - seen.moved_s
+    if trays is None or booked.status is Status.FINISHED:
+        return
+    if now.verdict is Verdict.UNEXPLAINED and now.adds_up and stood_s >= _LOOKING_S:
+        now = read_at(rules, booked, seen, trays)
+    state = now.line.state
+    if state.status is Status.PLAYING:
+        return
+    if now.verdict is Verdict.AGREED:
+        # The last dealer has not answered. With walls up, they are more likely playing on.
+        seen.ending_trays, seen.ending_stood_s = trays, 0 if seen.raises_s else stood_s
+    elif len(state.hands) == len(booked.hands):
+        return
+    elif now.verdict is Verdict.ENDED or not sum(now.owed):
+        best_s = 0 if ending is None else seen.ending_stood_s
+        took_pot = now.verdict is Verdict.ENDED and sum(trays) > sum(ending or trays)
+        if ending is None or took_pot or stood_s > best_s or not _homeward(rules, ending, trays):
+            seen.ending_trays, seen.ending_stood_s = trays, max(stood_s, best_s)
+
+
+def note_agreement(rules: Rules, seen: Evidence) -> None:
+    """Trays at the scores again were only change, unless that put the winner's sticks back."""
+    if (
+        seen.rested_s >= QUIET_S
+        or seen.ending_stood_s < _LOOKING_S
+        or not _one_is_back(rules, seen)
+    ):
+        seen.ending_trays = None
 
 
 def sticks_going_back(rules: Rules, booked: State, seen: Evidence, now: Reading) -> bool:
@@ -24,36 +63,25 @@ def sticks_going_back(rules: Rules, booked: State, seen: Evidence, now: Reading)
     stood = read_at(rules, booked, seen, ending)
     if stood.verdict is not Verdict.ENDED:
         return False
-    if trays == stood.line.state.scores != paid_scores(stood.line.state):
+    if trays == stood.line.state.scores != stood.line.state.paid_scores:
         # First place has taken the deposits that were left.
         return True
-    return _one_is_back(rules, ending, trays) and not _completes(now, stood, minus(trays, ending))
-
-
-def _completes(now: Reading, stood: Reading, changes: Amounts) -> bool:
-    """Paying on brings in another player or the pot, and gives nothing back to a discarder."""
-    if now.verdict is not Verdict.ENDED:
+    if now.verdict is Verdict.AGREED or now.likely or not _one_is_back(rules, seen):
         return False
-    was, new = (reading.line.state.hands[-1].ending for reading in (stood, now))
-    if was.discarder is None:
-        return sum(changes) > 0
-    wider = new.discarder is None or len(new.wins) > len(was.wins) or sum(changes) > 0
-    return wider and changes[was.discarder] <= 0
+    given_up = now.verdict is Verdict.UNEXPLAINED and seen.rested_s >= QUIET_S
+    return given_up or seen.ending_stood_s >= _LOOKING_S
 
 
-def still_paying(rules: Rules, booked: State, seen: Evidence, now: Reading) -> bool:
-    """Whether trays that would end the game are a better account of its end than the last."""
-    assert seen.trays is not None
-    if now.verdict is Verdict.ENDED:
-        return not sticks_going_back(rules, booked, seen, now)
-    ending = seen.ending_trays
-    return not sum(now.owed) and not (ending and _one_is_back(rules, ending, seen.trays))
+def _homeward(rules: Rules, ending: Amounts, trays: Amounts) -> bool:
+    start = starting_trays(rules)
+    return sum(map(abs, minus(trays, start))) < sum(map(abs, minus(ending, start)))
 
 
-def _one_is_back(rules: Rules, ending: Amounts, trays: Amounts) -> bool:
-    return any(
-        was != at == rules.game.starting_score for was, at in zip(ending, trays, strict=True)
-    )
+def _one_is_back(rules: Rules, seen: Evidence) -> bool:
+    trays, ending, start = seen.trays, seen.ending_trays, rules.game.starting_score
+    if trays is None or ending is None or not _homeward(rules, ending, trays):
+        return False
+    return any(was != at == start for was, at in zip(ending, trays, strict=True))
 
 
 def as_it_stood(rules: Rules, booked: State, seen: Evidence) -> Reading:

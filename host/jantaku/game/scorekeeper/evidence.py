@@ -48,6 +48,8 @@ class Evidence(BaseModel):
     """When a tray last changed."""
     paying_s: float | None = None
     """When the trays left the scores, if they have."""
+    read_as: Amounts | None = None
+    """The scores that the trays were last read as, while that reading is provisional."""
     stakes: list[Stake] = []
     raises_s: list[float] = []
     """When walls came up. The first dealt the hand in play."""
@@ -58,6 +60,8 @@ class Evidence(BaseModel):
     """Trays whose reading the players have undone."""
     ending_trays: Amounts | None = None
     """Trays that would end the game, kept in case the sticks go back before it is booked."""
+    ending_stood_s: float = 0
+    """The longest that the trays have stood still on the way to those."""
     wrong: bool = False
     """The players seem to have finished paying, and the trays are wrong."""
     doubts: tuple[Event, ...] = ()

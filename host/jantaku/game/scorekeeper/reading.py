@@ -47,6 +47,13 @@ class Reading:
     worth_unknown: bool = False
     markers: Amounts | None = None
     """The honba markers that this reading takes to be out, if it has a view."""
+    likely: bool = False
+    """It ends the hand in an everyday way."""
+
+    @property
+    def adds_up(self) -> bool:
+        """No stick is on its way, though the deposits may have been taken."""
+        return 0 <= sum(self.owed) <= self.line.state.deposits
 
 
 class _Candidate(NamedTuple):
@@ -169,7 +176,10 @@ def _explain(rules: Rules, line: Line, seen: Evidence) -> list[_Candidate]:
     rare: list[_Candidate] = []
     for owed, missing in dict.fromkeys(product((seen.owed, none), (seen.missing, none))):
         trays = minus(plus(seen.trays, missing), owed)
-        for markers in dict.fromkeys((seen.markers, none, *marker_layouts(rules, state, trays))):
+        # Markers that move once a hand is paid can make it look like another.
+        since = [minus(seen.read_as, trays)] if seen.read_as else []
+        layouts = (*since, seen.markers, none, *marker_layouts(rules, state, trays))
+        for markers in dict.fromkeys(out for out in layouts if min(out) >= 0):
             found = [
                 _Candidate(line, outcome, owed, markers)
                 for outcome in explanations(rules, state, plus(trays, markers))
@@ -199,8 +209,11 @@ def _bust(rules: Rules, booked: State, seen: Evidence, exact: Reading | None) ->
         return None
     unknown = len({outcome.state.scores for outcome in likely}) > 1
     source = Source.GUESSED if unknown else Source.INFERRED
-    ended = line.then(rules, stamped((likely or outcomes)[0].event, seen.moved_s, source))
-    return Reading(Verdict.ENDED, ended, (0,) * rules.players, worth_unknown=unknown)
+    chosen = (likely or outcomes)[0]
+    ended = line.then(rules, stamped(chosen.event, seen.moved_s, source))
+    return Reading(
+        Verdict.ENDED, ended, (0,) * rules.players, worth_unknown=unknown, likely=chosen.likely
+    )
 
 
 def _named(outcome: Explanation, seen: Evidence) -> bool:
@@ -240,4 +253,11 @@ def _choose(
     event = stamped(chosen.outcome.event, at_s, Source.GUESSED if differing else Source.INFERRED)
     line = chosen.before.then(rules, event)
     in_order = tuple(reversed(doubts.values()))
-    return Reading(Verdict.ENDED, line, chosen.owed, in_order, markers=chosen.markers)
+    return Reading(
+        Verdict.ENDED,
+        line,
+        chosen.owed,
+        in_order,
+        markers=chosen.markers,
+        likely=chosen.outcome.likely,
+    )

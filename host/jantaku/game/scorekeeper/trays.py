@@ -44,7 +44,7 @@ def outside(rules: Rules, state: State, seen: Evidence) -> tuple[Amounts, Amount
     """The missing sticks and the markers that make the trays agree with the scores, if any do."""
     assert seen.trays is not None
     found = []
-    for seat, short in enumerate(minus(paid_scores(state), seen.trays)):
+    for seat, short in enumerate(minus(state.paid_scores, seen.trays)):
         for lost in (seen.missing[seat], 0):
             if may_be_markers(rules, state, seen, seat, short - lost):
                 found.append((lost, short - lost))
@@ -59,7 +59,7 @@ def counted(state: State, seen: Evidence) -> Amounts:
     """The trays with what is known to lie outside them: the best guess when nothing fits."""
     assert seen.trays is not None
     whole = plus(seen.trays, seen.missing)
-    totals = (sum(paid_scores(state)), sum(state.scores) + state.deposits)
+    totals = (sum(state.paid_scores), sum(state.scores) + state.deposits)
     return min(
         (plus(whole, seen.markers), whole),
         key=lambda trays: min(abs(total - sum(trays)) for total in totals),
@@ -70,7 +70,7 @@ def owing(rules: Rules, state: State, seen: Evidence) -> Amounts:
     """What each seat must hand over for its tray to agree with its score."""
     if outside(rules, state, seen):
         return (0,) * rules.players
-    return minus(counted(state, seen), paid_scores(state))
+    return minus(counted(state, seen), state.paid_scores)
 
 
 def marker_layouts(rules: Rules, state: State, trays: Amounts) -> Iterator[Amounts]:

@@ -8,11 +8,11 @@ from jantaku.game.scorekeeper.ledger import Ledger
 from jantaku.parlor import games, news
 from jantaku.parlor.bookings import save_events
 from jantaku.parlor.declined import conflict, no_such
-from jantaku.parlor.floor import add_table
+from jantaku.parlor.floor import add_table, set_use
 from jantaku.parlor.parlor import Parlor
 from jantaku.parlor.tournament_games import Progress, seats_in, warn_of_other_seating
 from jantaku.parlor.tournaments import occupants
-from jantaku.store.rows import GameRow, GameStatus
+from jantaku.store.rows import GameRow, GameStatus, Use, UseKind
 from jantaku.store.trail import Author
 from jantaku.tournament.results import check_typed
 from jantaku.tournament.state import Match, Tournament, Typed
@@ -96,8 +96,13 @@ def _new_game(parlor: Parlor, tournament: Tournament, round_: int, match: Match)
 
 
 def _typed_table(parlor: Parlor, tournament: Tournament) -> int:
-    named = (table for table in parlor.tables.values() if table.name == TYPED_TABLE)
-    return (next(named, None) or add_table(parlor, tournament.rules, TYPED_TABLE)).id
+    for table in parlor.tables.values():
+        if table.name == TYPED_TABLE:
+            return table.id
+    table = add_table(parlor, tournament.rules, TYPED_TABLE)
+    # Otherwise the floor would count its seats as free.
+    set_use(parlor, table.id, Use(kind=UseKind.OUT_OF_SERVICE))
+    return table.id
 
 
 def _end(parlor: Parlor, row: GameRow, end: EndGame, author: Author) -> None:

@@ -24,6 +24,8 @@ _HEADERS = (
 )
 _TITLE_ROWS = 3
 _NUMBER = re.compile(r"\d+\.?")
+_BULLET = re.compile(r"(\d+[.)．）、]|[-*•・])\s*(?=\S)")
+_RULE = re.compile(r"[-=_`─]{3,}")
 
 
 class EntryError(ValueError):
@@ -60,7 +62,7 @@ def read_names(
         raise EntryError(
             f"見出し {quoted(column)} がありません。", f"No column is headed {quoted(column)}."
         )
-    names = _without_header(readings[0]) if rows is None else rows
+    names = _unlisted(_without_header(readings[0]) if rows is None else rows)
     if not names:
         raise EntryError("名前がありません。", "There are no names in it.")
     _check(names, entered)
@@ -136,6 +138,14 @@ def _without_header(rows: list[_Row]) -> list[tuple[int, str]]:
     return names
 
 
+def _unlisted(names: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Without what a list from a chat has: ruled lines, and a bullet or number on every name."""
+    names = [(line, name) for line, name in names if not _RULE.fullmatch(name)]
+    if len(names) > 1 and all(_BULLET.match(name) for _, name in names):
+        return [(line, _BULLET.sub("", name, count=1)) for line, name in names]
+    return names
+
+
 def _several_columns(line: int) -> EntryError:
     return EntryError(
         f"{line}行目に複数の列があります。1行に1人ずつ書くか、名前の列の見出しを「名前」にするか、"
@@ -151,8 +161,10 @@ def _check(names: list[tuple[int, str]], entered: Iterable[str]) -> None:
         shown = quoted(name)
         if len(name) > MAX_NAME or any(category(c) in ("Cc", "Zl", "Zp") for c in name):
             raise EntryError(
-                f"{line}行目: 名前は改行なしの{MAX_NAME}文字以内にしてください（{shown}）。",
-                f"Line {line}: a name is one line of at most {MAX_NAME} characters, not {shown}.",
+                f"{line}行目: 名前は改行や制御文字のない{MAX_NAME}文字以内にしてください"
+                f"（{shown}）。",
+                f"Line {line}: a name is one line of at most {MAX_NAME} printable characters, "
+                f"not {shown}.",
             )
         if (first := seen.setdefault(folded(name), line)) != line:
             ja, en = (f"{first}行目にもあります", f"is on line {first} too")

@@ -174,7 +174,8 @@ def test_typed_scores_are_a_game_in_history_and_reports_until_they_are_taken_bac
     first, second = api.read("/games", status="finished")["items"]
     assert [seat["player"] for seat in first["seats"]] == [4, 3, 2, 1]
     assert first["results"] == [-25000, -10000, 10000, 25000]
-    assert (first["table"], second["table"], len(api.read("/tables")["items"])) == (1, 1, 1)
+    assert (first["table"], second["table"], first["use"]) == (1, 1, "free")
+    assert [each["use"]["kind"] for each in api.read("/tables")["items"]] == ["out_of_service"]
     assert [s["action"] for s in api.read("/games/1/trail")["items"]] == ["entered", "corrected"]
 
     def reported():
@@ -206,6 +207,14 @@ def test_scores_typed_for_a_table_that_kept_no_hand_end_its_game_and_free_it(cou
     players.next_walls()
     win_on_the_sticks(players, 1, 2, 8000)
     assert api.read(ONE)["rounds"][1]["tables"][0]["seats"][1]["score"] == 33000
+
+
+def test_a_game_ended_with_its_final_scores_at_the_counter_counts_as_typed(counter, api):
+    _, game = at_one_table(counter)
+    api.change(game, "events", event={"type": "end", "scores": [10000, 20000, 30000, 40000]})
+    assert (totals(api)[4], api.read(ONE)["rounds"][0]["tables"][0]["typed"]) == (-25000, True)
+    type_in(api, 1, 1)
+    assert totals(api)[4] == 25000
 
 
 def test_typed_scores_that_were_stored_without_a_game_count_and_can_be_corrected(counter, api):

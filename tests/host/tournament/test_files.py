@@ -13,7 +13,7 @@ from tests.host.tournament.files import CUP, open_event, read
 
 NAMES = ["髙橋 一", "Player 2", "=1+1"]
 SHEET = "No,氏名,所属\r\n1,髙橋 一,A\r\n2,Player 2,\r\n3,=1+1,B\r\n"
-PAGE = (Path(__file__).parents[3] / "docs/organisers.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[3] / "docs"
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,9 @@ PAGE = (Path(__file__).parents[3] / "docs/organisers.md").read_text(encoding="ut
         "髙橋 一\nPlayer 2\n=1+1",
         "\n　髙橋 一 \r\r\rPlayer 2\r=1+1\r",
         "1\t髙橋 一\n2\tPlayer 2\n3\t=1+1\n",
+        "1. 髙橋 一\n2．Player 2\n3) =1+1\n",
+        "・髙橋 一\n・Player 2\n・=1+1\n",
+        "```\nName\n---\n髙橋 一\nPlayer 2\n=1+1\n```",
         "参加者\n名前\n髙橋 一\nPlayer 2\n=1+1\n",
         "Spring Cup, 2026\n\nNAME\n髙橋 一\nPlayer 2\n=1+1\n",
         SHEET,
@@ -34,6 +37,10 @@ PAGE = (Path(__file__).parents[3] / "docs/organisers.md").read_text(encoding="ut
 )
 def test_a_list_reads_the_same_however_it_was_typed_or_saved(text):
     assert read_names(text.encode()) == NAMES
+
+
+def test_a_name_keeps_a_mark_that_the_others_lack():
+    assert read_names(b"*Star*\n2. Best\nPlain") == ["*Star*", "2. Best", "Plain"]
 
 
 def test_options_name_the_encoding_and_an_unusual_header():
@@ -111,9 +118,11 @@ def test_a_faulty_file_names_the_key_and_the_cause(text, cause):
         load()
 
 
-def test_the_manual_has_every_key_and_its_files_load():
+@pytest.mark.parametrize("name", ["organisers.md", "organisers.ja.md"])
+def test_the_manual_has_every_key_and_its_files_load(name):
+    page = (DOCS / name).read_text(encoding="utf-8")
     assert [
-        k for k in (*Format.model_fields, *Qualifying.model_fields) if f"| `{k}`" not in PAGE
+        k for k in (*Format.model_fields, *Qualifying.model_fields) if f"| `{k}`" not in page
     ] == []
-    examples = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
+    examples = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
     assert len([read(example) for example in examples]) == 2

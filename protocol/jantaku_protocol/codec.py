@@ -31,7 +31,10 @@ _10_TO_600 = packing.Integer("<H", 10, 600)
 _1_TO_16 = packing.Integer("<B", 1, 16)
 _1_TO_2 = packing.Integer("<B", 1, 2)
 _1_TO_65535 = packing.Integer("<H", 1, 65535)
+_2000_TO_10000 = packing.Integer("<H", 2000, 10000)
+_200_TO_2000 = packing.Integer("<H", 200, 2000)
 _2_TO_60 = packing.Integer("<B", 2, 60)
+_400_TO_3000 = packing.Integer("<H", 400, 3000)
 _MINUS_1073741823_TO_1073741823 = packing.Integer("<l", -1073741823, 1073741823)
 _MINUS_1_TO_32767 = packing.Integer("<h", -1, 32767)
 
@@ -746,6 +749,20 @@ class Seatings(Message):
         self.setups = tuple(setups)
 
 
+class Timings(Message):
+    """How long the parts under the top are given. The table stores it."""
+
+    CODE = 0x77
+    NAMES = ("belt_ms", "reverse_ms", "trap_ms", "gate_ms")
+    SHAPES = (_2000_TO_10000, _200_TO_2000, _400_TO_3000, _400_TO_3000)
+
+    def __init__(self, belt_ms: int, reverse_ms: int, trap_ms: int, gate_ms: int) -> None:
+        self.belt_ms = belt_ms
+        self.reverse_ms = reverse_ms
+        self.trap_ms = trap_ms
+        self.gate_ms = gate_ms
+
+
 class Booted(Message):
     """The controller started."""
 
@@ -880,6 +897,48 @@ class Crashed(Message):
         self.error = error
 
 
+class Worn(Message):
+    """The figures of Wear, after every 50th build."""
+
+    CODE = 0xC2
+    NAMES = (
+        "builds",
+        "tiles",
+        "running_ds",
+        "jams",
+        "recent_tiles",
+        "recent_running_ds",
+        "recent_jams",
+    )
+    SHAPES = (
+        _0_TO_1073741823,
+        packing.Array(4, _0_TO_1073741823),
+        packing.Array(4, _0_TO_1073741823),
+        packing.Array(4, _0_TO_1073741823),
+        packing.Array(4, _0_TO_1073741823),
+        packing.Array(4, _0_TO_1073741823),
+        packing.Array(4, _0_TO_1073741823),
+    )
+
+    def __init__(
+        self,
+        builds: int,
+        tiles: "Sequence[int]",
+        running_ds: "Sequence[int]",
+        jams: "Sequence[int]",
+        recent_tiles: "Sequence[int]",
+        recent_running_ds: "Sequence[int]",
+        recent_jams: "Sequence[int]",
+    ) -> None:
+        self.builds = builds
+        self.tiles = tuple(tiles)
+        self.running_ds = tuple(running_ds)
+        self.jams = tuple(jams)
+        self.recent_tiles = tuple(recent_tiles)
+        self.recent_running_ds = tuple(recent_running_ds)
+        self.recent_jams = tuple(recent_jams)
+
+
 KINDS: dict[int, type[Message]] = {
     kind.CODE: kind
     for kind in (
@@ -912,6 +971,7 @@ KINDS: dict[int, type[Message]] = {
         Wear,
         Tuning,
         Seatings,
+        Timings,
         Booted,
         WallsRaised,
         FaultChanged,
@@ -924,6 +984,7 @@ KINDS: dict[int, type[Message]] = {
         Rested,
         Reseated,
         Crashed,
+        Worn,
     )
 }
 

@@ -214,7 +214,9 @@ def test_a_scan_that_pauses_for_ever_is_not_tended_for_ever():
     def endless(now_ms, link_ms):
         for clock.ms in range(2000):
             pacer.pause()
+        raise TimeoutError
 
     pacer = Pacer(SimpleNamespace(scan=endless, tend=tended.append), lambda: clock.ms, id)
-    pacer.scan(0, 0)
-    assert tended == list(range(8, LONGEST_SCAN_MS, 8))
+    with pytest.raises(TimeoutError):
+        pacer.scan(0, 0)
+    assert tended == list(range(7, LONGEST_SCAN_MS, 7))

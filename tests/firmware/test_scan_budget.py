@@ -22,6 +22,7 @@ BOARD = str(ROOT / "firmware/jantaku_firmware/boards")
 ON_CHIP = (BOARD, str(ROOT / "firmware/jantaku_firmware/table"), str(ROOT / "protocol"))
 # For a new picture to be drawn and sent.
 AFTERMATH_SCANS = 12
+MOST_CALLS = 200
 
 
 @dataclass
@@ -63,14 +64,18 @@ class CallMeter:
         self.scans.append(counted)
 
 
-@pytest.fixture(scope="module")
-def scans():
+def counted(script):
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(sys.modules, "micropython", SimpleNamespace())
         usb_serial = importlib.import_module("jantaku_firmware.boards.usb_serial")
     meter = CallMeter()
-    steady_scans.play(meter, usb_serial)
+    script.play(meter, usb_serial)
     return meter.scans
+
+
+@pytest.fixture(scope="module")
+def scans():
+    return counted(steady_scans)
 
 
 @pytest.mark.parametrize("phase", ["idle", "building"])
@@ -87,13 +92,13 @@ def test_a_steady_scan_makes_at_most_200_calls(scans, phase):
         f"the board {silent}, or {max(scan.board_calls for scan in steady)} with heartbeats;",
         f"any scan {max(scan.calls for scan in every)}",
     )
-    assert max(scan.calls for scan in steady) <= 200
+    assert max(scan.calls for scan in steady) <= MOST_CALLS
     assert silent <= 45
 
 
-def locked(flags):
+def locked(flags, script=steady_scans):
     path = os.pathsep.join(str(ROOT / folder) for folder in ("firmware", "protocol", ""))
-    command = [micropython(), steady_scans.__file__]
+    command = [micropython(), script.__file__]
     steady = "".join(str(int(flag)) for flag in flags)
     return subprocess.run(
         command, input=steady, env={"MICROPYPATH": path}, capture_output=True, text=True

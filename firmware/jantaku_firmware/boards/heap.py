@@ -14,7 +14,8 @@ _HERTZ = 4000
 
 def _interrupts() -> None:
     """A PIO program. Before MicroPython 1.26, a Timer's callback waits for a collection to end."""
-    irq(rel(0))[31]  # type: ignore[name-defined]  # noqa: F821
+    nop()[30]  # type: ignore[name-defined]  # noqa: F821
+    irq(rel(0))  # type: ignore[name-defined]  # noqa: F821
 
 
 class Heap:
@@ -28,8 +29,9 @@ class Heap:
 
     def tidy(self, tend: "Callable[[], None]") -> None:
         """`tend` must not allocate, nor move an object that only one place refers to."""
+        # Even counting what is free takes milliseconds.
+        tend()
         self._tend = tend
-        # Even counting what is free takes milliseconds, so the first interrupt comes at once.
         self._clock.restart()
         self._clock.active(1)
         try:

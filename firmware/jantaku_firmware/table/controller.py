@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 # How long after the last other entry each Rested is due. 0 is never.
 _FIRST_REST_S = 3
 _NEXT_REST_S = {3: 30, 30: 0}
+_BUILDS_TO_REPORT = 50
 
 
 class Controller:
@@ -170,7 +171,14 @@ class Controller:
         if dealing.ready != self._was_ready:
             self._was_ready = dealing.ready
             if dealing.ready:
-                self.adopt(self._wear.built(dealing.status().built))
+                self._note_wear(self._wear.built(dealing.status().built))
+
+    def _note_wear(self, wear: codec.Wear) -> None:
+        self.adopt(wear)
+        if wear.builds % _BUILDS_TO_REPORT == 0:
+            # Like a rest, it is nothing that anybody did.
+            worn = codec.Worn(*[getattr(wear, name) for name in wear.NAMES])
+            self._journal.append(self._clock.uptime_ds, codec.encode(worn))
 
     def _apply(self, setting: Message) -> bool:
         if isinstance(setting, codec.Plan):
@@ -185,6 +193,8 @@ class Controller:
         elif isinstance(setting, codec.Tuning):
             self.board.adjust(setting.brightness, setting.volume)
             self.panel.tune(setting)
+        elif isinstance(setting, codec.Timings):
+            self.dealing.set_timings(setting)
         elif isinstance(setting, codec.Wear):
             self._wear.wear = setting
         else:

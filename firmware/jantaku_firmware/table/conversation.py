@@ -20,7 +20,14 @@ if TYPE_CHECKING:
     from jantaku_firmware.table.board import Board
     from jantaku_firmware.table.dealing.sequencer import Dealing
 
-SETTINGS = (codec.Plan, codec.PanelSetup, codec.TrayCalibration, codec.Tuning, codec.Seatings)
+SETTINGS = (
+    codec.Plan,
+    codec.PanelSetup,
+    codec.TrayCalibration,
+    codec.Tuning,
+    codec.Seatings,
+    codec.Timings,
+)
 _QUERIES = (codec.Sense, codec.Probe, codec.WearAsk)
 
 

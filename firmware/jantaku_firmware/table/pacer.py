@@ -8,8 +8,8 @@ if TYPE_CHECKING:
 
     from jantaku_firmware.table.controller import Controller
 
-# Motor power lasts 17 ms. That leaves 9 for the step under way and for the tending itself.
-_TEND_AFTER_MS = 8
+# Motor power lasts 17 ms. That leaves 10 for the step under way and for the tending itself.
+_TEND_AFTER_MS = 7
 _LATE_MS = 25
 # No loop that pauses can hang. Should a scan last longer all the same, it loses motor power.
 LONGEST_SCAN_MS = 250

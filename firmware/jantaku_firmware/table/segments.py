@@ -8,21 +8,30 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 DARK = bytes(DIGITS)
-_DASH = CHARACTERS.index("-")
+_FULL_STOP = 46
+
+
+def _shapes() -> bytearray:
+    """By ASCII code, as on the chip each string that is made is first sought among all names."""
+    shapes = bytearray([SEGMENTS[CHARACTERS.index("-")]] * 128)
+    for characters in (CHARACTERS.upper(), CHARACTERS.lower(), CHARACTERS):
+        for code, shape in zip(characters.encode(), SEGMENTS):
+            shapes[code] = shape
+    return shapes
+
+
+_SHAPES = _shapes()
 
 
 def spell(text: str) -> bytes:
-    """One row, from its left. A letter may change case, and what has no shape is a dash."""
+    """One row of ASCII, from its left. A letter may change case, and a dash is for no shape."""
     pacing.pause()
     row = bytearray()
-    for character in text:
-        if character == "." and row:
+    for code in text.encode():
+        if code == _FULL_STOP and row:
             row[-1] |= POINT
-            continue
-        at = CHARACTERS.find(character)
-        if at < 0:
-            at = max(CHARACTERS.find(character.lower()), CHARACTERS.find(character.upper()))
-        row.append(SEGMENTS[_DASH if at < 0 else at])
+        else:
+            row.append(_SHAPES[code])
     return (bytes(row) + DARK)[:DIGITS]
 
 

@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field
 
 from jantaku.rules.model import Rules
 from jantaku.store.rows import Row
+from jantaku_protocol import codec
 
 COMPARTMENTS_IN_ALL = 24
 _ALL_COMPARTMENTS = Field(min_length=COMPARTMENTS_IN_ALL, max_length=COMPARTMENTS_IN_ALL)
@@ -24,6 +25,10 @@ class Tuning(Row):
     """For which the dice, or the tiles to take, are shown."""
     form_s: Annotated[int, Field(strict=True, ge=10, le=600)] = 60
     """After which an untouched form closes."""
+
+    def messages(self) -> list[codec.Message]:
+        kinds = (codec.Tuning,)
+        return [kind(**self.model_dump(include=set(kind.NAMES))) for kind in kinds]
 
 
 class Calibration(Row):

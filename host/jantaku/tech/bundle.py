@@ -6,7 +6,7 @@ import struct
 import subprocess
 import tempfile
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -15,9 +15,9 @@ from pathlib import Path
 import jantaku_firmware
 from jantaku.language import Words
 from jantaku.tech.firmware_error import FirmwareError, from_extra
+from jantaku.tech.lean import leaner
 
 _MANIFEST = tomllib.loads((Path(jantaku_firmware.__path__[0]) / "manifest.toml").read_text("utf-8"))
-_PRIVATE_NUMBER = re.compile(r"^(_[A-Z0-9_]+) = (\d\w*)$", re.MULTILINE)
 _NOT_COMPILED = Words(
     "{name} をコンパイルできません。\n{output}", "mpy-cross cannot compile {name}.\n{output}"
 )
@@ -56,7 +56,7 @@ def main_py() -> bytes:
 def compiled(name: str, source: Path) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         lean, output = Path(folder, "module.py"), Path(folder, "module.mpy")
-        lean.write_text(_lean(source.read_text("utf-8")), "utf-8")
+        lean.write_text(_leaner()(source.read_text("utf-8")), "utf-8")
         # With its name given, the result is the same on any PC.
         done = _mpy_cross("-s", name, "-o", str(output), str(lean))
         if done.returncode:
@@ -86,16 +86,9 @@ def release_in(data: bytes) -> tuple[int, int] | None:
     return (int(banner[1]), int(banner[2])) if banner else None
 
 
-def _lean(source: str) -> str:
-    """Lets the compiler drop the names that would only fill the chip's heap. No line moves."""
-
-    def folded(number: re.Match[str]) -> str:
-        # A constant is known only from its line on.
-        early = number[1] in source[: number.start()]
-        return number[0] if early else f"{number[1]} = const({number[2]})"
-
-    source = _PRIVATE_NUMBER.sub(folded, source)
-    return source.replace("TYPE_CHECKING = False", "").replace("if TYPE_CHECKING:", "if False:")
+@cache
+def _leaner() -> Callable[[str], str]:
+    return leaner({name[:-3].replace("/", "."): path for name, path in sources().items()})
 
 
 def _root_of(path: str) -> Path:

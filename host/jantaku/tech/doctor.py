@@ -17,7 +17,7 @@ from serial.tools import list_ports
 from jantaku import faults
 from jantaku.language import Language, Words
 from jantaku.link.discovery import USB_IDS
-from jantaku.tech import wear
+from jantaku.parlor import wear
 from jantaku.tech.reach import Line, ReachError
 from jantaku.tech.reach.bare import BareLine
 from jantaku_firmware import VERSION
@@ -122,7 +122,7 @@ def check_table(line: Line, language: Language) -> Iterator[Finding]:
         if (fault := line.ask(codec.Look(), codec.Mechanism).fault).code:
             text = faults.describe(fault)
             yield Finding(Verdict.BAD, _ABOUT.say(language, name=name, text=text))
-        for warning in wear.warnings(line.ask(codec.WearAsk(), codec.Wear), language):
+        for warning in wear.warnings(line.ask(codec.WearAsk(), codec.Wear)):
             yield Finding(Verdict.NOTE, _ABOUT.say(language, name=name, text=warning))
     except ReachError as error:
         yield Finding(Verdict.BAD, error.words.say(language))

@@ -5,7 +5,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from jantaku.language import SIDE_NUMBERS, Language, Words
-from jantaku.tech import wear, wiring
+from jantaku.parlor import wear
+from jantaku.tech import wiring
 from jantaku.tech.connectors import INPUTS, OUTPUTS, PANEL, TRAY, Wire
 from jantaku.tech.reach.line import PastFault
 from jantaku_protocol import codec
@@ -71,7 +72,8 @@ def wear_view(counters: codec.Wear, language: Language) -> Group:
         jams = (f"{rates.jams:.1f}" for rates in (ever, lately))
         table.add_row(str(SIDE_NUMBERS[side]), f"{tiles:,}", f"{build_s:.1f}", *times, *jams)
     builds = Text(_BUILDS.say(language, builds=counters.builds))
-    return Group(builds, table, *map(Text, wear.warnings(counters, language)))
+    warnings = (Text(warning.say(language)) for warning in wear.warnings(counters))
+    return Group(builds, table, *warnings)
 
 
 def fault_lines(faults: list[PastFault], language: Language) -> list[str]:

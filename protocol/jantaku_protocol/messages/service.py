@@ -17,6 +17,16 @@ NO_SIGNAL = 255
 OUTPUT = "output" / BYTE * f"8 times its byte plus its bit; {NO_SIGNAL} for none"
 BY_LANE = Array(4, COUNTER)
 
+WEAR = (
+    "builds" / COUNTER,
+    "tiles" / BY_LANE,
+    "running_ds" / BY_LANE * "Tenths of a second",
+    "jams" / BY_LANE * "Times that the belt had to reverse with tiles waiting",
+    "recent_tiles" / BY_LANE,
+    "recent_running_ds" / BY_LANE,
+    "recent_jams" / BY_LANE,
+)
+
 MESSAGES = (
     Message(0x70, Route.TO_TABLE, "Sense", "Asks for Signals, and changes nothing."),
     Message(
@@ -50,13 +60,7 @@ MESSAGES = (
         "Wear",
         "What each lane has done under this controller. The table stores it after each build. "
         "Each build takes a sixteenth off a recent figure, and adds 16 times its own.",
-        "builds" / COUNTER,
-        "tiles" / BY_LANE,
-        "running_ds" / BY_LANE * "Tenths of a second",
-        "jams" / BY_LANE * "Times that the belt had to reverse with tiles waiting",
-        "recent_tiles" / BY_LANE,
-        "recent_running_ds" / BY_LANE,
-        "recent_jams" / BY_LANE,
+        *WEAR,
     ),
     Message(
         0x75,
@@ -79,6 +83,16 @@ MESSAGES = (
         "setups" / Array(5, Bytes(32)) * "Each a PanelSetup",
     ),
     Message(
+        0x77,
+        Route.TO_TABLE,
+        "Timings",
+        "How long the parts under the top are given. The table stores it.",
+        "belt_ms" / Between(2000, 10000) * "To bring a tile, before it reverses; 3000 until set",
+        "reverse_ms" / Between(200, 2000) * "For which a belt reverses; 400 until set",
+        "trap_ms" / Between(400, 3000) * "For which the traps empty the racks; 500 until set",
+        "gate_ms" / Between(400, 3000) * "For which the gate empties the bowl; 500 until set",
+    ),
+    Message(
         0xC0,
         Route.JOURNAL,
         "Reseated",
@@ -95,4 +109,5 @@ MESSAGES = (
         * "Of the scan; NONE between two",
         "error" / text(40) * "The exception's type, file and line; empty after a hang",
     ),
+    Message(0xC2, Route.JOURNAL, "Worn", "The figures of Wear, after every 50th build.", *WEAR),
 )

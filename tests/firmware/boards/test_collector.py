@@ -20,7 +20,7 @@ def chip(monkeypatch):
     return chip
 
 
-@pytest.mark.parametrize(("free", "times"), [(1000, 3), (90_000, 0)])
+@pytest.mark.parametrize(("free", "times"), [(1000, 4), (90_000, 1)])
 def test_it_collects_when_little_is_free_and_tends_only_meanwhile(chip, free, times):
     tend, chip.mem_free.return_value = Mock(), free
     heap.Heap().tidy(tend)
@@ -29,7 +29,7 @@ def test_it_collects_when_little_is_free_and_tends_only_meanwhile(chip, free, ti
 
 
 def test_an_exception_in_the_interrupt_ends_the_tending_and_is_raised_afterwards(chip):
-    tend = Mock(side_effect=KeyError)
+    tend = Mock(side_effect=[None, KeyError])
     with pytest.raises(KeyError):
         heap.Heap().tidy(tend)
-    assert tend.call_count == 1
+    assert tend.call_count == 2

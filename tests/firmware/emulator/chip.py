@@ -19,6 +19,9 @@ from jantaku_firmware.sim.mechanism.table import Mechanism
 from jantaku_firmware.sim.trays import Trays
 from jantaku_firmware.table.signals import INPUT_BYTES, PANEL_AT
 
+# Counting what is free takes less than this, so a collection is under way.
+COLLECTING_MS = 10
+
 _UART_TX_INTERRUPT = 1 << 5
 _FRAM_COMMAND_BYTES, _FRAM_READ = 4, 0x03
 _BYTES_PER_MS = 11
@@ -32,8 +35,9 @@ class Chip:
         self.host, self.port = None, "usb"
         self.usb_output = bytearray()
         self.restarts = 0
-        # How many times as fast as life the mechanism moves.
-        self.haste = 1
+        # How long the interrupts of `boards/heap.py` have been running, and each collection took.
+        self.tidied_ms, self.collections = 0, []
+        self.each_ms = lambda: None
         self.inputs = bytearray(INPUT_BYTES)
         self.fram = Mb85rs4mt()
         self.mechanism = Mechanism(1, tiles)
@@ -58,11 +62,6 @@ class Chip:
     @property
     def now_ms(self):
         return int(self.mcu.clock.nanos // 1_000_000)
-
-    @property
-    def tidying(self):
-        """The interrupts of `boards/heap.py` are running."""
-        return self.mcu.pio[0].machines[0].enabled
 
     def press(self, key, ms=60):
         for _ in range(2):
@@ -94,8 +93,13 @@ class Chip:
     def _turn(self):
         circuit, elapsed_ms = self.circuit, self.now_ms - self._turned_ms
         self._turned_ms = self.now_ms
+        tidying = self.mcu.pio[0].machines[0].enabled
+        if not tidying and self.tidied_ms >= COLLECTING_MS:
+            self.collections.append(self.tidied_ms)
+        self.tidied_ms = self.tidied_ms + elapsed_ms if tidying else 0
+        self.each_ms()
         powered = circuit.pass_time(elapsed_ms)
-        self.mechanism.step(elapsed_ms * self.haste, circuit.outputs(), powered, self.inputs)
+        self.mechanism.step(elapsed_ms, circuit.outputs(), powered, self.inputs)
         if self.host:
             self._to_chip += self.host(bytes(self._from_chip), self.now_ms)
         self._from_chip.clear()

@@ -12,20 +12,18 @@ from tests.firmware.test_pacing import POWER_LASTS_MS, STOP_MS
 # A whole set would take the emulator a quarter of an hour.
 SMALL_SET = codec.Plan((2, 2, 2, 2), (4, 4, 4, 4), 3, 8)
 FORM = (Key.RIGHT, 3, Key.OK, Key.DIFFERENCE, Key.DEALER)
-# Counting what is free takes less than this, so a collection is under way.
-COLLECTING_MS = 10
+INTO_A_COLLECTION_MS = 10
 
 
 class Scope:
-    """Notes the pulses and the collections, and touches every edge in a collection once armed."""
+    """Notes the pulses, and touches every edge in a collection once armed."""
 
     def __init__(self, chip):
-        self.chip, self.pulses, self.collections = chip, [], []
+        self.chip, self.pulses = chip, []
         self.armed, self.touched_ms, self.stopped_ms = False, None, None
-        self._tidied_ms = 0
-        keep_power_on, turn = chip.circuit.on_rise[pins.MOTOR_PULSE], chip._turn
+        keep_power_on = chip.circuit.on_rise[pins.MOTOR_PULSE]
         chip.circuit.on_rise[pins.MOTOR_PULSE] = lambda: (self._pulse(), keep_power_on())
-        chip._turn = lambda: (self._millisecond(), turn())
+        chip.each_ms = self._millisecond
 
     def touch_edges(self, touched):
         for side in (None, *range(4)):
@@ -36,11 +34,8 @@ class Scope:
 
     def _millisecond(self):
         chip = self.chip
-        if not chip.tidying and self._tidied_ms >= COLLECTING_MS:
-            self.collections.append(self._tidied_ms)
-        self._tidied_ms = self._tidied_ms + 1 if chip.tidying else 0
         moving = any(chip.circuit.outputs()[4:])
-        if self.armed and moving and self._tidied_ms == COLLECTING_MS:
+        if self.armed and moving and chip.tidied_ms == INTO_A_COLLECTION_MS:
             self.armed, self.touched_ms = False, chip.now_ms
             self.touch_edges(True)
         elif self.touched_ms and not self.stopped_ms and not moving:
@@ -75,8 +70,8 @@ def test_a_busy_table_keeps_motor_power_stops_at_an_edge_and_builds_its_set(tmp_
 
     gap_ms = max(after - before for before, after in pairwise(scope.pulses))
     stop_ms = scope.stopped_ms - scope.touched_ms
-    print(f"Longest gap {gap_ms:.1f} ms, stop {stop_ms} ms, collections {scope.collections}")
-    assert gap_ms < POWER_LASTS_MS < max(scope.collections)
+    print(f"Longest gap {gap_ms:.1f} ms, stop {stop_ms} ms, collections {chip.collections}")
+    assert gap_ms < POWER_LASTS_MS < max(chip.collections)
     assert stop_ms < STOP_MS
     assert len(host.heard(codec.FaultChanged)) == 2
     assert [len(rack) for rack in chip.mechanism.snapshot()["racks"]] == [6] * 4

@@ -7,9 +7,13 @@ from dataclasses import dataclass
 from statistics import median
 
 from jantaku.tech import bundle
+from jantaku_firmware.sim.quick import DirectFram
 from jantaku_firmware.table import signals
+from jantaku_firmware.table.fram import Fram
+from jantaku_firmware.table.journal import Journal
 from jantaku_firmware.table.keys import Key
-from tests.firmware.emulator.test_on_the_chip import booted
+from jantaku_protocol import codec
+from tests.firmware.emulator.test_on_the_chip import Host, booted, score
 from tests.firmware.emulator.test_on_the_chip import pytestmark as pytestmark
 from tests.firmware.flashed.bundles import RUN, with_modules
 
@@ -43,9 +47,10 @@ def _metered_scan(controller, now_ms, link_ms):
 Controller.scan = _metered_scan
 """
 # For the host to answer a journal entry, and a new picture to be drawn and sent.
-AFTERMATH_SCANS = 30
+AFTERMATH_SCANS = 15
 # Takes in a heartbeat each way.
 WATCH_MS = 2200
+BACKLOG = 80
 
 
 @dataclass
@@ -62,7 +67,7 @@ class Meter(list):
     def __init__(self, chip):
         super().__init__([0] * 8)
         self.chip, self.phase, self.scans, self.at_start = chip, None, [], []
-        self._began = self._written = self._unsteady_for = 0
+        self._began = self._work = self._unsteady_for = 0
         chip.mcu.watchdog.scratch_data = self
 
     def __setitem__(self, register, value):
@@ -72,8 +77,8 @@ class Meter(list):
             self._began = nanos
         elif register == SCANNING:
             self._unsteady_for -= 1
-            if self.chip.fram.written != self._written:
-                self._written, self._unsteady_for = self.chip.fram.written, AFTERMATH_SCANS
+            if (work := (self.chip.fram.written, len(self.chip.collections))) != self._work:
+                self._work, self._unsteady_for = work, AFTERMATH_SCANS
             self.scans.append(Scan(self.phase, self._unsteady_for < 0, (nanos - self._began) / 1e6))
         elif register == USED:
             self.scans[-1].used = value
@@ -93,44 +98,56 @@ class Meter(list):
         return [(all(scan.steady for scan in run), run[-1].used - run[0].used) for run in runs]
 
 
-def press_walls(chip):
-    bit = signals.KEY + Key.WALLS
-    for _ in range(2):
-        chip.inputs[signals.PANEL_AT + bit // 8] ^= 1 << bit % 8
-        chip.run(60)
+class Draining(Host):
+    """Like the daemon, it shows nothing until it has caught up."""
+
+    def _replies(self, message):
+        return super()._replies(message)[: 1 if len(self.entries) < BACKLOG else None]
 
 
 def test_a_steady_scan_allocates_nothing_on_32_bits(tmp_path):
     source = METER.format(source=bundle.sources()[RUN].read_text())
     meters = []
-    firmware = with_modules(tmp_path, {RUN: source})
-    chip = booted(tmp_path, "usb", firmware, lambda chip: meters.append(Meter(chip)))
-    (meter,) = meters
+
+    def prepare(chip):
+        meters.append(Meter(chip))
+        chip.host, memory = Draining(), DirectFram()
+        memory.cells = chip.fram.cells
+        journal = Journal(Fram(memory, lambda _: 1))
+        for _ in range(BACKLOG):
+            journal.append(0, codec.encode(codec.TrayChanged(0, [1, 2, 4, 1, 5, 0])))
+
+    chip = booted(tmp_path, "usb", with_modules(tmp_path, {RUN: source}), prepare)
+    (meter,), entries = meters, chip.host.entries
     used, free, stack = meter.at_start
     print(f"\nFirst scan: {used / 1024:.0f} KB used, {free / 1024:.0f} KB free")
     print(f"Identity after {chip.now_ms} ms; imports took {stack} bytes of stack")
-    chip.run_until(lambda: len(chip.host.entries) >= 5, 2000)
+    # By then the trays have been counted, and the table is only draining.
+    chip.run_until(lambda: len(entries) >= BACKLOG // 2, 3000)
+    began_ms, first = chip.now_ms, len(entries)
+    chip.run_until(lambda: len(entries) >= BACKLOG, 3000)
+    print(f"Draining: {(chip.now_ms - began_ms) / (len(entries) - first):.1f} ms an entry")
+    chip.run_until(lambda: score(chip) == BACKLOG + 5, 2000)
+
+    began_ms = chip.now_ms
+    chip.inputs[signals.PANEL_AT + Key.DEALER // 8] ^= 1 << Key.DEALER % 8
+    chip.run_until(lambda: score(chip) == BACKLOG + 6, 2000)
+    print(f"A key to the new score, with a host that takes no time: {chip.now_ms - began_ms} ms")
     meter.watch("idle")
 
-    chip.haste = 4
-    while not chip.mechanism.hopper_open:
-        press_walls(chip)
-        chip.run_until(lambda: not any(chip.circuit.outputs()), 3000)
-    chip.mechanism.push_tiles_in()
-    press_walls(chip)
-    chip.run_until(lambda: any(chip.mechanism.snapshot()["racks"]), 5000)
-    chip.haste = 1
+    chip.press(Key.WALLS)
+    chip.run_until(lambda: chip.mechanism.centre.turning, 5000)
     meter.watch("building")
-    assert any(chip.circuit.outputs())
+    assert any(chip.mechanism.snapshot()["racks"])
 
     for phase in ("idle", "building", None):
         times = [s.ms for s in meter.scans if s.phase == phase and s.steady == bool(phase)]
         figures = f"median {median(times):.2f} ms, longest {max(times):.2f} ms"
         print(f"{phase or 'unsteady'}: {len(times)} scans, {figures}")
-    print("longest unsteady:", [round(ms, 1) for ms in sorted(times)[-12:]])
+    print("Collections, in ms:", chip.collections)
     for phase in ("idle", "building"):
         steady = [grown for is_steady, grown in meter.growth(phase) if is_steady]
         assert len(steady) >= 10
-        assert max(steady) == 0
+        assert set(steady) == {0}
     # The meter does see what the other scans allocate.
-    assert any(grown for _, grown in meter.growth(None))
+    assert max(grown for _, grown in meter.growth(None)) > 0

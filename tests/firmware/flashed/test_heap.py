@@ -2,7 +2,7 @@
 
 The simulator plays the game once and tapes what the board read. MicroPython then runs the bundle
 from that tape, so that nothing else is on its heap, and must send the chips the very same bytes.
-The limit is for 32 bits: set JANTAKU_MICROPYTHON to such a build to check it to the letter.
+The limit is for 32 bits: fetch-32-bit.sh gets such a build, which is then used.
 """
 
 import struct
@@ -23,6 +23,8 @@ from jantaku_firmware.sim.circuit import Circuit
 from jantaku_firmware.sim.rig import Rig
 from jantaku_firmware.sim.wires import Tap
 from jantaku_firmware.table.controller import Controller
+from jantaku_firmware.table.keys import Key
+from jantaku_protocol import codec
 from tests.firmware.boards.bench import Bench
 from tests.host.parlor.evening import Evening
 from tests.host.parlor.test_keyed_results import win
@@ -31,6 +33,11 @@ from tests.programs import micropython
 # By word size. The chip has 32 bits. With 64, the same game was measured to need half as much more.
 HEAP_KB = {32: 150, 64: 225}
 TOO_SMALL = 60 * 1024
+ON_32_BITS = Path(__file__).parents[3] / ".venv/micropython32/micropython"
+
+
+def interpreter():
+    return ON_32_BITS if ON_32_BITS.exists() else micropython()
 
 
 class Tape:
@@ -79,15 +86,29 @@ class Tape:
         self.written = crc32(data, self.written)
 
 
+def load_the_services(evening):
+    """The menu, the self-test and the probe stay on the heap once they have been used."""
+    controller, used = evening.rig.runner.controller, set()
+    for key in (Key.STAFF, 5, Key.OK, Key.NEXT, Key.NEXT, Key.STAFF):
+        evening.rig.press(0, key)
+        used.add(type(controller.service).__name__)
+    evening.floor.parlor.say(1, codec.Probe(0, 0, "", 0))
+    evening.rig.runner.idle()
+    evening.rig.settle()
+    assert used | {type(controller.service).__name__} >= {"StaffMenu", "SelfTest", "Probing"}
+    evening.wait(4)
+
+
 @pytest.fixture(scope="module")
 def game(tmp_path_factory):
-    micropython()
+    interpreter()
     folder = tmp_path_factory.mktemp("chip")
     with pytest.MonkeyPatch.context() as patch, connect(folder) as database:
         database.execute("PRAGMA synchronous = OFF")
         tape = Tape(patch)
-        evening = Evening(database, load_rules("zoo-4p"), Setup(), Rig).start()
-        players = evening.players
+        evening = Evening(database, load_rules("zoo-4p"), Setup(), Rig)
+        load_the_services(evening)
+        players = evening.start().players
         for hand in range(8):
             winner = (hand + 1) % 4
             players.riichi(Riichi(seat=winner))
@@ -108,14 +129,14 @@ def game(tmp_path_factory):
 
 def replay(folder, heap_bytes):
     script = Path(__file__).with_name("replayed.py")
-    command = [micropython(), "-X", f"heapsize={heap_bytes}", script]
+    command = [interpreter(), "-X", f"heapsize={heap_bytes}", script]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
 def test_a_whole_game_fits_in_the_heap(game):
     folder, tape, hands = game
     code = "import struct; print(8 * struct.calcsize('P'))"
-    bits = int(subprocess.check_output([micropython(), "-c", code]))
+    bits = int(subprocess.check_output([interpreter(), "-c", code]))
     stand_ins = int(replay(folder, TOO_SMALL).stdout.split()[0])
     done = replay(folder, HEAP_KB[bits] * 1024 + stand_ins)
     assert (done.returncode, done.stderr) == (0, ""), done.stderr

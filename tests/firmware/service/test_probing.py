@@ -1,12 +1,13 @@
 """The model raises at any unsafe output, so each of these is a safety test too."""
 
 import random
+from itertools import groupby
 
 import pytest
 
 from jantaku.tech.connectors import INPUTS, OUTPUTS
+from jantaku_firmware.table import signals as s
 from jantaku_firmware.table.keys import Key
-from jantaku_firmware.table.signals import CENTRE_SENSORS_AT, TOP_CLOSED
 from jantaku_protocol import codec
 from jantaku_protocol.face import Lamp
 from tests.firmware.table.hosted import connected
@@ -108,6 +109,26 @@ def test_tuning_is_checked_applied_and_kept(table):
     assert not {Lamp.DIFFERENCE, Lamp.DRAW} & table.face(0).lamps
 
 
+def test_timings_are_checked_applied_and_kept(table):
+    assert table.send(bytes([codec.Timings.CODE, *bytes(8)])) == [
+        codec.Refused(codec.Timings.CODE, codec.RefusedReason.MALFORMED)
+    ]
+    table.send(codec.Timings(belt_ms=2500, reverse_ms=900, trap_ms=1300, gate_ms=1700))
+    table.rig.power_cycle()
+    table.rig.runner.mechanism.lanes[0].starved = True
+    table.keys(0, "WALLS")
+    seen = []
+    for _ in range(100):
+        table.rig.wait(100)
+        outputs = table.rig.runner.circuit.outputs()
+        seen.append((outputs[s.LANE_DRIVES_AT], outputs[s.CENTRE_DRIVES_AT] & s.GATE))
+    tenths = {drives: len(list(run)) for drives, run in groupby(lane for lane, _ in seen[:80])}
+    assert tenths[s.DUMP | s.BELT_REVERSE] == 13
+    assert tenths[s.BELT_REVERSE] == 9
+    assert sum(lane == s.BELT_FORWARD for lane, _ in seen[:70]) == 25
+    assert sum(gate > 0 for _, gate in seen) == 17
+
+
 def test_wear_counts_each_lanes_tiles_time_and_jams_through_a_power_cut(table):
     table.rig.runner.mechanism.lanes[2].jam = 2
     table.keys(0, "WALLS")
@@ -149,6 +170,6 @@ def test_a_top_opened_within_a_scan_stops_a_jog(table):
     runner = table.rig.runner
     runner.controller.tend(0)
     assert any(runner.circuit.outputs())
-    runner.inputs[CENTRE_SENSORS_AT] &= ~TOP_CLOSED
+    runner.inputs[s.CENTRE_SENSORS_AT] &= ~s.TOP_CLOSED
     runner.controller.tend(0)
     assert not any(runner.circuit.outputs())

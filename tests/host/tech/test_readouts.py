@@ -4,8 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from jantaku.cli.main import app
-from jantaku.language import Language
-from jantaku.tech import wear
+from jantaku.parlor import wear
 from jantaku.tech.monitor import Framer
 from jantaku_firmware.table.wear import WearCounter
 from jantaku_protocol import codec
@@ -36,7 +35,7 @@ def counted(*spells):
     ],
 )
 def test_a_lane_that_drifts_is_warned_of_until_it_is_mended(spells, warned):
-    warnings = wear.warnings(counted(*spells), Language.EN)
+    warnings = [warning.en for warning in wear.warnings(counted(*spells))]
     assert len(warnings) == len(warned)
     for warning, word in zip(warnings, warned, strict=True):
         assert warning.startswith("Side 2")

@@ -1,7 +1,7 @@
 """Builds a set below the top, where no hand can reach, and accounts for each of its tiles."""
 
 from jantaku_firmware.table.dealing.breaks import WALL_RACK_TILES, Breaks, no_layout
-from jantaku_firmware.table.dealing.lane import NO_INDICATOR, UNDECIDED, Lane, Tally
+from jantaku_firmware.table.dealing.lane import NO_INDICATOR, UNDECIDED, USUAL_TIMINGS, Lane, Tally
 from jantaku_firmware.table.dealing.latch import NO_SIDE, latch, no_fault
 from jantaku_firmware.table.dealing.turntable import Turntable
 from jantaku_firmware.table.signals import (
@@ -12,7 +12,7 @@ from jantaku_firmware.table.signals import (
     GATE,
     TURNTABLE_LOADED,
 )
-from jantaku_protocol.codec import FaultCode, Plan
+from jantaku_protocol.codec import FaultCode, Plan, Timings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 # IDLE: nothing is known of the racks. PAUSED: the count is wrong, and people must mend it.
 IDLE, LOADING, FEEDING, PAUSED, READY = range(5)
 
-GATE_MS = 500
-GATE_DEADLINE_MS = 2000
+# Beyond its set time.
+GATE_GRACE_MS = 1500
 # The belts and pockets hold 12 tiles at most, so any more came from a loaded turntable.
 MOST_UNSEEN = 16
 # Fewer than this may well be tiles that two sets have swapped.
@@ -49,6 +49,7 @@ class Builder:
         self._turntable = Turntable(inputs, outputs)
         self._inputs, self._outputs, self._random_below = inputs, outputs, random_below
         self._sets_to_bring_up = 0
+        self._timings = USUAL_TIMINGS
         self._gate_ms = 0
         self._released = False
         self._changed_colour = False
@@ -57,6 +58,11 @@ class Builder:
         self.breaks = breaks
         if self.state != IDLE and self.for_play:
             self.start()
+
+    def set_timings(self, timings: Timings) -> None:
+        self._timings = timings
+        for lane in self.lanes:
+            lane.timings = timings
 
     def bring_up(self) -> None:
         """The next two builds take every tile of one colour, however many there are."""
@@ -147,9 +153,10 @@ class Builder:
         """Empties the bowl, but never while a hand could be in it."""
         self._outputs[CENTRE_DRIVES_AT] &= ~GATE
         self._gate_ms = self._gate_ms + elapsed_ms if lid_shut else 0
-        if self._gate_ms > GATE_MS and not self._inputs[CENTRE_SENSORS_AT] & BOWL_LOADED:
+        over_ms = self._gate_ms - self._timings.gate_ms
+        if over_ms > 0 and not self._inputs[CENTRE_SENSORS_AT] & BOWL_LOADED:
             self._released = True
-        elif self._gate_ms > GATE_DEADLINE_MS:
+        elif over_ms > GATE_GRACE_MS:
             self.stop(FaultCode.GATE_STUCK)
         elif lid_shut:
             self._outputs[CENTRE_DRIVES_AT] |= GATE

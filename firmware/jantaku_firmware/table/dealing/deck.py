@@ -42,6 +42,8 @@ class Deck:
         self._raise_wanted = False
         self._push_owed = False
         self._carries_set = False
+        # A hand in play never goes down, so whatever these lifts bring up is a new set.
+        self._found_down = False
 
     def open(self) -> None:
         self._raise_wanted = False
@@ -88,6 +90,7 @@ class Deck:
             self._push_owed = False
             self._move(RETRACT)
         elif done is RETRACT:
+            self._found_down = self._first_side(LIFT_TOP, False) != NO_SIDE
             self._move(RAISE)
         else:
             self._after_raising()
@@ -155,6 +158,10 @@ class Deck:
         elif self._carries_set:
             # Staff take this set away, and one press brings up the other.
             self._rest(Above.CLEARED)
+        elif self._found_down and self._first_side(LIFT_LOADED, True) != NO_SIDE:
+            # A restart has cut this raise in two, and its layout is forgotten.
+            self.raises += 1
+            self._rest(Above.PLAYING)
         else:
             came_up_empty = self.above == Above.RAISING and not self._lost
             self._rest(Above.CLEARED if came_up_empty else Above.PLAYING)

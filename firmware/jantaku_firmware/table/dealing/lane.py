@@ -19,23 +19,19 @@ from jantaku_firmware.table.signals import (
     TURN_OVER,
     TURNTABLE_LOADED,
 )
-from jantaku_protocol.codec import FaultCode
+from jantaku_protocol.codec import FaultCode, Timings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-CLEAR_MS = 500
-# Time to open twice, as a trap drops shut at any lapse of motor power.
-TRAP_DEADLINE_MS = 1000
+USUAL_TIMINGS = Timings(3000, 400, 500, 500)
 SETTLE_MS = 10
 LEAVE_HOME_MS = 100
 # Any sooner, the home sensor is only bouncing.
 SHORTEST_STROKE_MS = 200
 # Any later, a crank with a dead sensor would lay a second tile.
 STROKE_DEADLINE_MS = 400
-TILE_DEADLINE_MS = 3000
-BACK_OFF_MS = 400
 RETRIES = 3
 
 UNDECIDED = -1
@@ -60,6 +56,7 @@ class Tally:
 class Lane:
     def __init__(self, side: int, inputs: bytearray, outputs: bytearray, tally: Tally) -> None:
         self.side = side
+        self.timings = USUAL_TIMINGS
         self.busy = False
         self.trouble = FaultCode.NONE
         self.taken = 0
@@ -116,7 +113,7 @@ class Lane:
     def _clearing(self, sensors: int) -> None:
         if sensors & CRANK_HOME:
             self._outputs[self._drives_at] &= ~CRANK
-        if self._waited_ms < CLEAR_MS:
+        if self._waited_ms < self.timings.trap_ms:
             return
         if not sensors & CRANK_HOME:
             self.stop(FaultCode.CRANK_STALLED)
@@ -124,7 +121,8 @@ class Lane:
             self.stop(FaultCode.POCKET_BLOCKED)
         elif not sensors & RACK_LOADED:
             self.stop()
-        elif self._waited_ms >= TRAP_DEADLINE_MS:
+        elif self._waited_ms >= 2 * self.timings.trap_ms:
+            # That is time to open twice, as a trap drops shut at any lapse of motor power.
             self.stop(FaultCode.RACK_BLOCKED)
 
     def _waiting(self, sensors: int) -> None:
@@ -132,7 +130,7 @@ class Lane:
         if settled and not sensors & DOUBLE:
             self._left_home = self._emptied = False
             self._enter(Lane._stroking, self._route(sensors & DARK))
-        elif settled or self._waited_ms > TILE_DEADLINE_MS:
+        elif settled or self._waited_ms > self.timings.belt_ms:
             self._doubled = settled
             self._enter(Lane._backing_off, BELT_REVERSE)
 
@@ -185,7 +183,7 @@ class Lane:
             self._waiting(sensors)
 
     def _backing_off(self, sensors: int) -> None:
-        if self._waited_ms < BACK_OFF_MS:
+        if self._waited_ms < self.timings.reverse_ms:
             return
         if not self._doubled and not self._inputs[CENTRE_SENSORS_AT] & TURNTABLE_LOADED:
             self.stop()

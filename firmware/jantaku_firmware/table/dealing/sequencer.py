@@ -14,6 +14,7 @@ from jantaku_protocol.codec import (
     Mechanism,
     Message,
     Plan,
+    Timings,
     WallsRaised,
 )
 
@@ -64,6 +65,9 @@ class Dealing:
             self._builder.replan(breaks)
             self._publish()
         return True
+
+    def set_timings(self, timings: Timings) -> None:
+        self._builder.set_timings(timings)
 
     def bring_up(self) -> None:
         """Has the next two raises bring up all tiles inside, a colour at a time, not for play."""

@@ -3,7 +3,7 @@
 from statistics import median
 from typing import NamedTuple
 
-from jantaku.language import Language, Words, side_name
+from jantaku.language import Words, side_name
 from jantaku_protocol import codec
 
 # Fewer say nothing about a trend.
@@ -46,7 +46,7 @@ class Lane(NamedTuple):
     lately: Rates
 
 
-def lanes(wear: codec.Wear) -> list[Lane]:
+def lanes(wear: codec.Wear | codec.Worn) -> list[Lane]:
     """Those that have been in use lately."""
     return [
         Lane(
@@ -61,7 +61,7 @@ def lanes(wear: codec.Wear) -> list[Lane]:
     ]
 
 
-def warnings(wear: codec.Wear, language: Language) -> list[str]:
+def warnings(wear: codec.Wear | codec.Worn) -> list[Words]:
     """A lane is held against its own past, and the others too: a slow drift moves its past."""
     found, all_lanes = [], lanes(wear) if wear.builds >= FEWEST_BUILDS else []
     for lane in all_lanes:
@@ -70,7 +70,7 @@ def warnings(wear: codec.Wear, language: Language) -> list[str]:
         usual_jams = min(lane.ever.jams, median(each.jams for each in others))
         side, (tile_s, jams) = lane.side, lane.lately
         if tile_s > SLOWER_BY * usual_s:
-            found.append(_SLOW.say(language, side=side_name(side), now=tile_s, usual=usual_s))
+            found.append(_SLOW.fill(side=side_name(side), now=tile_s, usual=usual_s))
         if jams > MORE_JAMS_BY * usual_jams and wear.recent_jams[side] >= _FEWEST_RECENT_JAMS:
-            found.append(_JAMMING.say(language, side=side_name(side), now=jams, usual=usual_jams))
+            found.append(_JAMMING.fill(side=side_name(side), now=jams, usual=usual_jams))
     return found

@@ -52,7 +52,6 @@ class Rig:
     ) -> None:
         self._kept = Kept(folder)
         self._bounce = Chance(seed, "bounce")
-        self._touched_ms = 0
         self.runner = Runner(seed, tiles, self._kept, wire or MemoryWire(), speed)
         self.tampering = Tampering(self.runner)
         for side, filled in enumerate(self._kept.slots):
@@ -82,10 +81,10 @@ class Rig:
         self._kept.sticks[side * COMPARTMENTS : (side + 1) * COMPARTMENTS] = counts
         self._kept.save()
         self.runner.trays.touched = side
-        self._touch()
+        self.runner.touch()
         self.runner.run(_HAND_IN_TRAY_MS)
         self.runner.trays.touched = None
-        self._touch()
+        self.runner.touch()
 
     def sticks(self, side: int) -> list[int]:
         _check("side", side, 4)
@@ -105,13 +104,13 @@ class Rig:
         if not self.runner.mechanism.hopper_open:
             raise Impossible("The hopper is not open.")
         self.runner.mechanism.push_tiles_in()
-        self._touch()
+        self.runner.touch()
 
     def wait(self, ms: int) -> None:
         self.runner.run(ms)
 
     def settle(self) -> None:
-        self.runner.run(self._touched_ms + _SETTLE_MS - self.runner.now_ms)
+        self.runner.run(self.runner.touched_ms + _SETTLE_MS - self.runner.now_ms)
         self.runner.catch_up()
 
     def wait_for_mechanism(self) -> None:
@@ -145,24 +144,20 @@ class Rig:
 
     def power_cycle(self) -> None:
         self.runner.start()
-        self._touch()
 
     def _switch(self, side: int, bit: int, closed: bool) -> None:
         for _ in range(_BOUNCE_SCANS):
             self._set_contact(side, bit, self._bounce.below(2) == 1)
-            self._touch()
+            self.runner.touch()
             self.runner.run(SCAN_MS)
         self._set_contact(side, bit, closed)
-        self._touch()
+        self.runner.touch()
 
     def _set_contact(self, side: int, bit: int, closed: bool) -> None:
         at, mask = signals.PANEL_AT + side * signals.PANEL_BYTES + bit // 8, 1 << bit % 8
         inputs = self.runner.inputs
         closed = self.tampering.failed.get(8 * at + bit % 8, closed)
         inputs[at] = inputs[at] | mask if closed else inputs[at] & ~mask
-
-    def _touch(self) -> None:
-        self._touched_ms = self.runner.stirred_ms = self.runner.now_ms
 
 
 def _check(what: str, value: int, bound: int) -> None:

@@ -61,6 +61,9 @@ class Runner:
         self.now_ms = 0
         # Of the last thing that moved, or was moved by a player.
         self.stirred_ms = 0
+        self.touched_ms = 0
+        # From one scan to the next while a set is being built, and nothing else goes on.
+        self.build_scan_ms = SCAN_MS
         self._seed = seed
         self._kept = kept
         self.wire = wire
@@ -85,7 +88,7 @@ class Runner:
         self._scratch = self.circuit.scratch = self._scratch if by_watchdog else 0
         self._crashed = False
         self.mechanism.step(0, _ALL_OFF, False, self.inputs)
-        self.stirred_ms = self.now_ms
+        self.touch()
         self._ticks_offset = -self.now_ms - _WRAP_AFTER_MS
         self._link_offset = -self.wire.now_ms() - _WRAP_AFTER_MS
         self.slots.start()
@@ -100,6 +103,10 @@ class Runner:
         except PowerCut:
             self.start()
         self._scan()
+
+    def touch(self) -> None:
+        """Somebody has done something to the table."""
+        self.touched_ms = self.stirred_ms = self.now_ms
 
     def set_speed(self, speed: float) -> None:
         self._speed, self._paced_from = speed, (self.wire.now_ms(), self.now_ms)
@@ -133,9 +140,12 @@ class Runner:
             self._step(stride_ms)
 
     def _stride_ms(self) -> int:
-        quiet_ms = self.now_ms - self.stirred_ms
-        if quiet_ms < _STRIDE_AFTER_MS or self._calm_scans < _CALM_SCANS:
+        if self._calm_scans < _CALM_SCANS:
             return SCAN_MS
+        quiet_ms = self.now_ms - self.stirred_ms
+        if quiet_ms < _STRIDE_AFTER_MS:
+            alone = self.now_ms - self.touched_ms >= _STRIDE_AFTER_MS
+            return self.build_scan_ms if alone and self.mechanism.only_builds else SCAN_MS
         return min(quiet_ms // _STRIDE_SHARE, _LONGEST_STRIDE_MS)
 
     def _step(self, ms: int) -> None:
@@ -143,9 +153,9 @@ class Runner:
         outputs = circuit.outputs()
         if self.cut_drives:
             outputs = bytearray([on & ~self.cut_drives.get(at, 0) for at, on in enumerate(outputs)])
-        # A stride stands for many scans like the last: if that one pulsed, they all did.
-        pulsed = circuit.power_left_ms == PULSE_HOLD_MS
-        powered = circuit.pass_time(SCAN_MS if pulsed and ms > SCAN_MS else ms)
+        # A stride at rest stands for many scans like the last: if that one pulsed, they all did.
+        strides = circuit.power_left_ms == PULSE_HOLD_MS and outputs == _ALL_OFF
+        powered = circuit.pass_time(SCAN_MS if strides and ms > SCAN_MS else ms)
         self.mechanism.step(ms, outputs, powered, self.inputs)
         self.now_ms += ms
         if circuit.watchdog_left_ms is not None and circuit.watchdog_left_ms < 0:

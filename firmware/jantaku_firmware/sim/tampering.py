@@ -95,4 +95,4 @@ class Tampering:
         self._stir()
 
     def _stir(self) -> None:
-        self._runner.stirred_ms = self._runner.now_ms
+        self._runner.touch()

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from jantaku_protocol.codec import Above, Below, FaultCode, Plan
+from jantaku_protocol.codec import Above, Below, FaultCode, Plan, WallsRaised
 from tests.firmware.dealing.bench import FOUR_PLAYERS, MARCHAO, Bench, playing_bench, ready_bench
 from tests.firmware.dealing.looking import check_deal, every_tile, flat, on_top
 from tests.firmware.dealing.troubles import any_trouble
@@ -22,6 +22,7 @@ def test_after_a_cut_in_a_raise_one_press_leaves_a_whole_deal_or_none(after_ms):
     bench.boot()
     bench.press_and_settle()
     assert (bench.fault[0], bench.dealing.ready) == (FaultCode.NONE, True)
+    assert bench.journal.count(WallsRaised()) == bool(flat(on_top(bench.model)))
     if flat(on_top(bench.model)):
         check_deal(bench.model, MARCHAO)
     bench.deal()
@@ -36,6 +37,7 @@ def test_after_a_cut_in_a_build_one_press_rebuilds_under_the_hand_in_play(after_
     bench.boot()
     bench.press_and_settle()
     assert (bench.dealing.ready, on_top(bench.model)) == (True, hand)
+    assert bench.journal.count(WallsRaised()) == 1
     bench.deal()
     check_deal(bench.model, MARCHAO)
 

@@ -132,6 +132,26 @@ def test_it_allows_25_ms_to_stop(meddle, drives, harm):
         controls.drive(5, drives)
 
 
+@pytest.mark.parametrize(
+    ("edge", "opening", "closing"),
+    [(0, LOWER[1], RAISE[1]), (None, {CENTRE: s.HOPPER_UP}, {CENTRE: s.HOPPER_DOWN})],
+)
+def test_a_closing_part_must_back_off_and_not_only_stop(edge, opening, closing):
+    def pinched():
+        controls = Controls()
+        controls.press()
+        controls.run((700, opening), (100, closing))
+        controls.model.touch_edge(edge)
+        controls.run((5, closing), (20, {}))
+        return controls
+
+    with pytest.raises(Harm, match="does not back off"):
+        pinched().drive(5, {})
+    without_power = pinched()
+    without_power.drive(5, {}, powered=False)
+    without_power.drive(100, {})
+
+
 def test_tiles_do_not_go_through_a_closed_lid():
     with pytest.raises(ValueError, match="not open"):
         Mechanism(1, 136).push_tiles_in()

@@ -31,6 +31,8 @@ class Inspector:
         self._top_open_ms = 0
         # Four lifts, then the lid.
         self._touched_ms = [0] * 5
+        # How long each has owed a back-off, or 0.
+        self._pinched_ms = [0] * 5
 
     def watch_keys(self, elapsed_ms: int, inputs: bytearray) -> None:
         down = 0
@@ -57,6 +59,14 @@ class Inspector:
             self._fresh_ms = 0
         self._reachable_on = reachable_on
 
+    @property
+    def awaits_back_off(self) -> bool:
+        return any(self._pinched_ms)
+
+    def excuse(self) -> None:
+        """No controller can back off without power, or be sure to with a sensor that lies."""
+        self._pinched_ms = [0] * 5
+
     def check_guards(self, elapsed_ms: int, drives: bytes) -> bool:
         """Takes the outputs that had power for `elapsed_ms`. False when no guard is tripped."""
         centre = self._centre
@@ -66,8 +76,12 @@ class Inspector:
         for side, lift in enumerate(self._lifts):
             on = drives[s.LIFT_DRIVES_AT + side]
             self._check_edge(side, elapsed_ms, on if lift.edge_touched else 0, s.LIFT_DOWN)
+            gap = lift.edge_touched and not lift.platform.far
+            self._check_pinch(side, elapsed_ms, gap, on & s.LIFT_UP, on & s.LIFT_DOWN)
         on = drives[s.CENTRE_DRIVES_AT] & _LID
         self._check_edge(4, elapsed_ms, on if centre.edge_touched else 0, s.HOPPER_UP)
+        gap = centre.edge_touched and not centre.lid.near
+        self._check_pinch(4, elapsed_ms, gap, on & s.HOPPER_DOWN, on & s.HOPPER_UP)
         lift_touched = any(lift.edge_touched for lift in self._lifts)
         return centre.top_open or centre.edge_touched or lift_touched
 
@@ -75,3 +89,10 @@ class Inspector:
         self._touched_ms[edge] = self._touched_ms[edge] + elapsed_ms if on else 0
         if self._touched_ms[edge] > (LONGEST_BACK_OFF_MS if on == backing_off else STOP_MS):
             raise Harm("a part keeps moving against its safety edge")
+
+    def _check_pinch(self, edge: int, ms: int, gap: bool, closing: int, opening: int) -> None:
+        owed = gap and (closing or self._pinched_ms[edge]) and not opening
+        owed = owed and not self._centre.top_open
+        self._pinched_ms[edge] = self._pinched_ms[edge] + ms if owed else 0
+        if self._pinched_ms[edge] > STOP_MS:
+            raise Harm("a closing part does not back off from its safety edge")

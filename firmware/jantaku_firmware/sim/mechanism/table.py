@@ -44,7 +44,9 @@ class Mechanism:
         self._people = Chance(seed, "people")
         self._inspector = Inspector(centre, self.lifts)
         self._outputs = self._drives = _ALL_OFF
-        self._lifts_driven = self._guard_tripped = False
+        self._lifts_driven = self._guard_tripped = self._sensor_lies = False
+        # Something is driven, and no hand can reach it.
+        self.only_builds = False
         self._settling_ms = self._lifts_settling_ms = 0
         self._next_number = 0
         self.swap_sets(tiles)
@@ -77,9 +79,13 @@ class Mechanism:
             self._outputs = bytes(outputs)
             self._inspector.check_change(self._outputs)
         drives = self._outputs if powered else _ALL_OFF
+        if self._sensor_lies or not powered:
+            self._inspector.excuse()
         if drives != self._drives:
             self._drives = drives
             self._lifts_driven = any(drives[s.LIFT_DRIVES_AT : s.LIFT_DRIVES_AT + 4])
+            lid_driven = drives[s.CENTRE_DRIVES_AT] & (s.HOPPER_UP | s.HOPPER_DOWN)
+            self.only_builds = any(drives) and not (self._lifts_driven or lid_driven)
             self._settling_ms = SETTLE_MS
         while self._settling_ms > 0:
             self._advance(min(elapsed_ms, LONGEST_STEP_MS), inputs)
@@ -156,6 +162,7 @@ class Mechanism:
         contacts = next(wired.contacts for wired in self._all if wired.sensors_at == at)
         contacts.stuck_on = contacts.stuck_on & ~mask | (mask if reading is True else 0)
         contacts.stuck_off = contacts.stuck_off & ~mask | (mask if reading is False else 0)
+        self._sensor_lies = any(w.contacts.stuck_on | w.contacts.stuck_off for w in self._all)
         self._disturb()
 
     def snapshot(self) -> "dict[str, object]":
@@ -178,7 +185,7 @@ class Mechanism:
         drives = self._drives
         if self._guard_tripped:
             self._guard_tripped = self._inspector.check_guards(elapsed_ms, drives)
-        if drives == _ALL_OFF:
+        if drives == _ALL_OFF and not self._inspector.awaits_back_off:
             self._settling_ms -= elapsed_ms
         parts = self._all_but_lifts
         if self._lifts_driven or self._lifts_settling_ms > 0:

@@ -4,16 +4,15 @@ from collections import Counter
 from contextlib import closing
 from itertools import pairwise, zip_longest
 from sqlite3 import Connection
-from typing import NamedTuple
 
-from jantaku.game.events import Source
-from jantaku.game.scorekeeper.keeper import Scorekeeper
-from jantaku.game.state import State, Status
+from jantaku.parlor.happenings import renew_question
 from jantaku.parlor.intake import Journal, take_entries
 from jantaku.parlor.table import Table
 from jantaku.sim.floor import OPENING_TIME
+from jantaku.sim.soak.judge import Judge, TrueHand
 from jantaku.sim.soak.report import Broken
 from jantaku.sim.soak.witness import Witness
+from jantaku.store.notices import NoticeKind
 from jantaku.store.store import Store
 from jantaku_protocol.codec import JournalSpan
 
@@ -27,23 +26,10 @@ _SAME = {
 }
 
 
-class TrueHand(NamedTuple):
-    """How the game really stood after a hand."""
-
-    written: int
-    """How many entries had been written by then."""
-    game: int
-    sides: tuple[int, ...]
-    state: State
-    blurred: bool
-    """In this game, a fault has destroyed something that the players did."""
-    calm: bool
-    """This game began after the last fault."""
-
-
 def audit(witness: Witness, hands: list[TrueHand], blank: Connection) -> Counter[str]:
     """`blank` is the database as it was before the evening. Returns how the hands were read."""
     tables = _check_journal(witness)
+    _check_gaps_were_reported(witness, tables)
     with closing(blank):
         store = Store(blank)
         with store.transaction():
@@ -68,11 +54,25 @@ def _check_journal(witness: Witness) -> dict[tuple[bytes, int], int]:
     return tables
 
 
+def _check_gaps_were_reported(witness: Witness, tables: dict[tuple[bytes, int], int]) -> None:
+    gaps = sum(
+        table == TABLE and sequence > 1 and (epoch, sequence - 1) not in tables
+        for (epoch, sequence), table in tables.items()
+    )
+    query = "SELECT count(*) FROM notices WHERE kind = ? AND table_id = ?"
+    if (told := witness.host.number(query, NoticeKind.JOURNAL_GAP, TABLE)) != gaps:
+        raise Broken("gaps", f"The journal has {gaps}, and staff were told of {told}.")
+
+
 def _replay(
     witness: Witness, tables: dict[tuple[bytes, int], int], hands: list[TrueHand], store: Store
 ) -> Counter[str]:
-    """Gives the stored entries, once each and in order, to a table that meets no fault."""
-    table, judge = Table(store, store.table(TABLE)), _Judge()
+    """Gives the stored entries, once each and in order, to a table that meets no fault.
+
+    It gets the staff's corrections too, but for those that a restore has undone.
+    """
+    table = Table(store, store.table(TABLE))
+    judge = Judge(timed=bool(table.rules.clock.minutes))
     ends = {hand.written: hand for hand in hands}
     epochs: set[bytes] = set()
     for count, (epoch, entry) in enumerate(witness.written, 1):
@@ -86,53 +86,16 @@ def _replay(
             store.add_entry(TABLE, epoch, entry)
             table.memory.boot, table.memory.uptime_ds = entry.boot, entry.uptime_ds
         else:
-            judge.lost_entries = True
+            judge.note_loss("left_on_old_controller" if stored_for else "journal_gap")
+        judge.follow(table.game)
         if hand := ends.get(count):
-            judge.look(table, hand)
+            judge.look(hand)
+        if correction := witness.corrections.get(count):
+            correction.make(table, OPENING_TIME)
+            renew_question(table)
+            table.save(OPENING_TIME)
+            judge.note_correction()
     return judge.readings
-
-
-class _Judge:
-    """The host's game must be the true one, or be marked as a guess, or lack its evidence."""
-
-    def __init__(self) -> None:
-        self.readings: Counter[str] = Counter()
-        self.lost_entries = False
-        self._game = 0
-        self._astray: str | None = None
-
-    def look(self, table: Table, hand: TrueHand) -> None:
-        game = table.game
-        if hand.calm and hand.game != self._game:
-            self._astray, self.lost_entries = None, False
-        shown = game and _outline(game.row.sides, game.keeper.shown.state)
-        if shown == (true := _outline(hand.sides, hand.state)):
-            if hand.game != self._game:
-                self._astray, self.lost_entries = None, False
-            self.readings["right"] += 1
-        else:
-            if self._astray:
-                pass
-            elif hand.blurred or self.lost_entries:
-                self._astray = "evidence_lost"
-            elif game and _is_marked(game.keeper):
-                self._astray = "marked"
-            else:
-                detail = f"After entry {hand.written} the host has {shown}; the truth is {true}."
-                raise Broken("true game", detail)
-            self.readings[self._astray] += 1
-        self._game = hand.game
-
-
-def _outline(sides: tuple[int, ...], state: State) -> tuple[object, ...]:
-    going_on = state.status is not Status.FINISHED
-    return sides, state.scores, going_on and (state.wind, state.dealer, state.honba, state.deposits)
-
-
-def _is_marked(keeper: Scorekeeper) -> bool:
-    events = (*keeper.events, *keeper.shown.events)
-    asking = keeper.seen.wrong or keeper.shown.state.status is Status.DEALER_CHOICE
-    return asking or any(event.source is Source.GUESSED for event in events)
 
 
 def _compare(real: Connection, replayed: Connection) -> None:

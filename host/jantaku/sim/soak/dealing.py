@@ -1,7 +1,6 @@
 """Gets the next walls up on the whole mechanism, through its troubles, and counts every tile."""
 
 from collections import Counter
-from collections.abc import Callable
 from random import Random
 from typing import Any
 from unittest.mock import patch
@@ -10,15 +9,19 @@ from jantaku.link.face import read_face
 from jantaku.sim.soak.deck import deck
 from jantaku.sim.soak.report import Broken
 from jantaku.sim.soak.troubles import ABOVE, ANYWHERE
+from jantaku_firmware.sim.mechanism.actuator import SWITCH_MS
 from jantaku_firmware.sim.mechanism.tiles import DARK_SET
 from jantaku_firmware.sim.rig import Rig
 from jantaku_firmware.table import signals as s
 from jantaku_firmware.table.keys import Key
+from jantaku_protocol.codec import Above
 from jantaku_protocol.face import Lamp
 
 _TROUBLED_SHARE = 0.6
 _MOST_PRESSES = 20
 _LOOK_MS = 250
+# On the chip, a scan that has messages to deal with takes longer than 5 ms.
+_BUILD_SCANS_MS = (5, 10, 15, 15)
 _LID_MS, _RAISE_MS, _BUILD_MS = 800, 3800, 25_000
 # What the soak allows. The firmware's own deadlines are shorter.
 _LONGEST_ABOVE_MS, _LONGEST_BELOW_MS = 10_000, 240_000
@@ -29,26 +32,25 @@ _MISCOUNTS = {"forgotten_tile": -1, "foreign_tile": 1, "wrong_set": 4}
 
 
 class Dealing:
-    """`blur` is told when a trouble may keep a raise out of the journal, or delay its entry."""
-
-    def __init__(
-        self, rig: Rig, tiles: int, rng: Random, faults: Counter[str], blur: Callable[[], None]
-    ) -> None:
+    def __init__(self, rig: Rig, tiles: int, rng: Random, faults: Counter[str]) -> None:
         self.calm, self._side = False, 0
-        self._rig, self._tiles, self._rng, self._faults, self._blur = rig, tiles, rng, faults, blur
+        self.stopped_at_the_top = False
+        """The controller was stopped with the last walls up and their lifts still driven."""
+        self._rig, self._tiles, self._rng, self._faults = rig, tiles, rng, faults
         self._model = rig.runner.mechanism
         self._kinds = deck([*ABOVE, *ANYWHERE, *_STOPS, *_MISCOUNTS, "stuck_key"], rng)
         self._every_tile = _count(rig.tiles())
 
     def next_walls(self, side: int) -> None:
-        self._side = side
+        self._side, self.stopped_at_the_top = side, False
         troubled = not self.calm and self._rng.random() < _TROUBLED_SHARE
         kind, swept = next(self._kinds) if troubled else "", False
+        self._rig.runner.build_scan_ms = self._rng.choice(_BUILD_SCANS_MS)
         for _ in range(_MOST_PRESSES):
             if self._model.hopper_open:
                 self._sweep_and_close(kind)
                 kind, swept = "", True
-            elif swept and len(self._on_top()) == self._tiles:
+            elif swept and len(self._on_top()) == self._tiles and not self._asks_for_a_press():
                 self._check_tiles()
                 return
             else:
@@ -62,7 +64,6 @@ class Dealing:
     def _sweep_and_close(self, kind: str) -> None:
         if kind:
             self._faults[kind] += 1
-            self._blur()
         if kind in _MISCOUNTS:
             self._miscount(_MISCOUNTS[kind])
             return
@@ -79,15 +80,18 @@ class Dealing:
         rig, rng = self._rig, self._rng
         within_ms = _RAISE_MS if kind in ABOVE else rng.choice([_RAISE_MS, _BUILD_MS])
         rig.wait(rng.randrange(_LID_MS if kind in ("hopper_edge", "stalled_lid") else within_ms))
+        if kind in _STOPS and self._lifts_driven():
+            ends_ms = (lift.platform.travel_ms - lift.platform.at_ms for lift in self._model.lifts)
+            self.stopped_at_the_top = max(ends_ms) <= SWITCH_MS + _POWER_OFF_MS
         if kind == "power_cut_in_motion":
             rig.power_cycle()
         elif kind in _STOPS:
             self._stop_scanning(crash=kind == "exception")
         else:
             with (ABOVE | ANYWHERE)[kind](self._model, rng):
-                self._stir()
+                rig.runner.touch()
                 self._wait_until_still()
-            self._stir()
+            rig.runner.touch()
         self._wait_until_still()
 
     def _stop_scanning(self, *, crash: bool) -> None:
@@ -155,9 +159,8 @@ class Dealing:
 
     def _wait_for_the_top(self) -> None:
         for _ in range(_LONGEST_ABOVE_MS // _LOOK_MS):
-            outputs = self._rig.runner.circuit.outputs()
-            lid = outputs[s.CENTRE_DRIVES_AT] & (s.HOPPER_UP | s.HOPPER_DOWN)
-            if not (lid or any(outputs[s.LIFT_DRIVES_AT :][:4])):
+            centre = self._rig.runner.circuit.outputs()[s.CENTRE_DRIVES_AT]
+            if not (centre & (s.HOPPER_UP | s.HOPPER_DOWN) or self._lifts_driven()):
                 return
             self._rig.wait(_LOOK_MS)
         raise Broken("deadlines", "The lid, a lift or a pusher has been driven for 10 s.")
@@ -171,12 +174,15 @@ class Dealing:
                 return
         raise Broken("deadlines", "The mechanism has run for four minutes.")
 
-    def _stir(self) -> None:
-        """Has the runner scan at full rate, as it does after a player's act."""
-        self._rig.runner.stirred_ms = self._rig.runner.now_ms
-
     def _driven(self) -> bool:
         return any(self._rig.runner.circuit.outputs())
+
+    def _asks_for_a_press(self) -> bool:
+        above = self._rig.runner.controller.dealing.status().above
+        return above == Above.UNKNOWN and (self._lit(Lamp.FAULT) or self.stopped_at_the_top)
+
+    def _lifts_driven(self) -> bool:
+        return any(self._rig.runner.circuit.outputs()[s.LIFT_DRIVES_AT :][:4])
 
     def _on_top(self) -> list[int]:
         seen = self._rig.tiles()

@@ -7,19 +7,23 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import cast
 
+from jantaku.game.record import Start
 from jantaku.game.state import Status
 from jantaku.parlor.display import QUESTION_LINES
+from jantaku.parlor.table import Table
 from jantaku.rules.loader import load_rules, preset_names
 from jantaku.rules.model import Rules
-from jantaku.sim.regulars import CAREFUL, Regulars
-from jantaku.sim.soak.audit import TABLE, TrueHand, audit
+from jantaku.sim.regulars import Regulars
+from jantaku.sim.soak.audit import TABLE, audit
 from jantaku.sim.soak.cable import Cable
 from jantaku.sim.soak.controllers import Controllers
 from jantaku.sim.soak.dealing import Dealing
 from jantaku.sim.soak.faults import Faults
 from jantaku.sim.soak.host import Host
-from jantaku.sim.soak.players import WaryPlayers
+from jantaku.sim.soak.judge import TrueHand
+from jantaku.sim.soak.players import WaryPlayers, WaryRegulars
 from jantaku.sim.soak.report import Broken, Report
+from jantaku.sim.soak.staff import Correction
 from jantaku.sim.soak.witness import Witness
 from jantaku.store.rows import Question, Setup
 from jantaku_firmware.sim.rig import Rig
@@ -29,7 +33,7 @@ from jantaku_protocol.face import Lamp
 
 # The last hands of an evening are played after the faults have stopped.
 _CALM_HANDS = 2
-_SMALL_RING_PAGES = 6
+_SMALL_RING_PAGES, _SMALL_RING_SHARE = 6, 0.25
 _KEYED_SHARE = 0.15
 # An open form has closed by then.
 _FORM_MS = 65_000
@@ -40,15 +44,13 @@ _WRAP_DS = 100
 def play_evening(seed: int, hands: int, report: Report, *, builds: bool) -> None:
     """Adds to `report` as it goes, and raises `Broken` at the first violation."""
     rng = Random(seed)
-    # A power cut stops a game's clock and not the players', so they would part at a time limit.
-    presets = [rules for rules in map(load_rules, preset_names()) if not rules.clock.minutes]
-    rules, setup = rng.choice(presets), Setup(trays=rng.random() >= _KEYED_SHARE)
+    rules, setup = load_rules(rng.choice(preset_names())), Setup(trays=rng.random() >= _KEYED_SHARE)
     with (
         TemporaryDirectory(prefix="jantaku-soak-") as folder,
         closing(Host(Path(folder), lambda _: (rules, setup), report.faults)) as host,
         closing(sqlite3.connect(":memory:", isolation_level=None)) as blank,
     ):
-        witness = Witness(host, rng.choice([None, _SMALL_RING_PAGES]))
+        witness = Witness(host, _SMALL_RING_PAGES if rng.random() < _SMALL_RING_SHARE else None)
         with witness.watching():
             evening = _Evening(seed, rules, setup, witness, report, builds=builds)
             evening.open(blank)
@@ -79,9 +81,15 @@ class _Evening:
         self._dealing = None
         if isinstance(rig, Rig):
             rng = Random(f"{seed} mechanism")
-            self._dealing = Dealing(rig, rules.tile_count, rng, report.faults, self._blur)
+            self._dealing = Dealing(rig, rules.tile_count, rng, report.faults)
         self._players = WaryPlayers(
-            self._controllers, self._faults, rules, self._dealing, self._rng, trays=setup.trays
+            self._controllers,
+            self._faults,
+            witness,
+            rules,
+            self._dealing,
+            self._rng,
+            trays=setup.trays,
         )
         self._setup, self._heard, self._faults_before = setup, 0, report.faults.copy()
 
@@ -103,14 +111,19 @@ class _Evening:
         for number in range(count):
             if number == calm_from:
                 self._calm_down()
+            before, calm = (self._players.lost_raises, self._witness.journal), number >= calm_from
             if not regulars or regulars.truth.status is Status.FINISHED or number == calm_from:
                 regulars, games = self._begin_game(), games + 1
             regulars.play_hand()
-            self._check_displays()
+            self._check_displays(calm=calm)
             self._count_hand()
             sides, written = tuple(self._players.sides), len(self._witness.written)
-            blurred, calm = self._faults.has_blurred(), number >= calm_from
-            hands.append(TrueHand(written, games, sides, regulars.truth, blurred, calm))
+            raise_lost = self._players.lost_raises > before[0]
+            inferred = bool(self._players.sticks) and self._witness.journal is before[1]
+            hand = TrueHand(written, games, sides, regulars.truth, calm, raise_lost, inferred)
+            hands.append(hand)
+            if self._faults.host_takes_edits and not hand.is_shown_by(self._table.game):
+                regulars = self._correct(hand) or regulars
         self._faults.stop()
         self._count_wraps()
         self._check_restarts_were_reported()
@@ -122,40 +135,58 @@ class _Evening:
             self._dealing.calm = True
         self._rig.wait(_FORM_MS)
 
-    def _blur(self) -> None:
-        self._faults.blurred = True
+    @property
+    def _table(self) -> Table:
+        return self._host.floor.parlor.tables[TABLE]
+
+    def _correct(self, hand: TrueHand) -> Regulars | None:
+        """Returns the players of the game that staff have started, if they have."""
+        witness = self._witness
+        self._host.kill_after(None)
+        self._rig.wait(_FORM_MS)
+        if not self._faults.host_takes_edits:
+            return None
+        parlor, written = self._host.floor.parlor, len(witness.written)
+        witness.corrections[written] = correction = Correction.to(hand.sides, hand.state)
+        with parlor.changing(TABLE) as table:
+            correction.make(table, parlor.clock.now())
+        self._controllers.wire.wait(0)
+        if correction.start is None:
+            return None
+        self._players.next_walls()
+        return WaryRegulars(self._players, witness, written, correction.start, self._rng)
 
     def _begin_game(self) -> Regulars:
-        players, written = self._players, self._witness.written
-        self._faults.blurred = False
+        players, witness = self._players, self._witness
         players.lay_out()
-        stops: list[codec.Message] = []
-        while not stops:
-            before = len(written)
+        while True:
+            before = len(witness.written)
             players.press(0, Key.ROULETTE)
             players.table.wait(3500)
-            happenings = (each.entry.happening for each in written[before:])
-            stops = [codec.decode(h) for h in happenings if h[0] == codec.RouletteStopped.CODE]
-            if not stops:
-                players.table.wait(_FORM_MS)
+            if stops := witness.happenings(codec.RouletteStopped, before):
+                break
+            players.table.wait(_FORM_MS)
         for seat, face in enumerate(players.faces()):
             if face.line == QUESTION_LINES[Question.START_OVER]:
                 players.answer(seat, yes=True)
-        players.sit(cast(codec.RouletteStopped, stops[-1]).side)
-        regulars = Regulars(players, CAREFUL, self._rng)
+        stop = codec.decode(witness.written[stops[-1]].entry.happening)
+        players.sit(cast(codec.RouletteStopped, stop).side)
+        began = max(stops + witness.happenings(codec.Answered, before))
         players.next_walls()
-        return regulars
+        return WaryRegulars(players, witness, began, Start(), self._rng)
 
-    def _check_displays(self) -> None:
+    def _check_displays(self, *, calm: bool) -> None:
         """With a host they show its game, and with none the trays."""
         players, faces = self._players, self._players.faces()
-        game = self._host.floor.parlor.tables[TABLE].game
+        game = self._table.game
         told = self._faults.host_is_reachable and self._rig.connected() and self._witness.caught_up
-        if Lamp.NO_HOST in faces[0].lamps and players.sticks:
+        if Lamp.NO_HOST in faces[0].lamps and players.sticks and not calm:
             wanted = [players.sticks.score(s) + self._rules.sticks.float for s in players.sides]
         elif told and game and Lamp.PREVIEW not in faces[0].lamps:
             scores = game.by_side(game.keeper.shown.state.scores, 0)
             wanted = [scores[side] for side in players.sides]
+        elif calm:
+            raise Broken("displays", "The faults are over, and they do not show the host's game.")
         else:
             return
         if (shown := [face.rows[0].amount for face in faces]) != wanted:
@@ -171,10 +202,13 @@ class _Evening:
         self._heard = heard
 
     def _check_restarts_were_reported(self) -> None:
-        """The audit follows each report from the journal to staff. A torn write may cost one."""
+        """The audit follows each report on to staff. Only a torn start may cost one."""
         drawn = self._report.faults - self._faults_before
-        reports = sum(e.happening[0] == codec.Crashed.CODE for _, e in self._witness.written)
-        if reports < drawn["exception"] + drawn["hung_loop"] - drawn["torn_write"]:
+        reports = len(self._witness.happenings(codec.Crashed, 0))
+        torn = sum(
+            each[0] in (codec.Booted.CODE, codec.Crashed.CODE) for each in self._witness.torn
+        )
+        if reports < drawn["exception"] + drawn["hung_loop"] - torn:
             raise Broken("watchdog", "A restart by the watchdog was not reported.")
 
     def _count_wraps(self) -> None:

@@ -14,8 +14,6 @@ from jantaku.sim.soak.report import Broken
 from jantaku.sim.soak.witness import Witness
 
 _ACTS_APART = 45
-# A form, the roulette or a raise may be under way for this long after a press.
-_UNDER_WAY_MS = 6000
 _RECONNECT_MS = 30_000
 _COUNTED_IF_FELT = ("daemon_kill", "full_disk", "full_journal", "backup")
 _LAST_ID = "SELECT max(id) FROM {}"
@@ -32,9 +30,6 @@ class Faults:
         rng: Random,
         counts: Counter[str],
     ) -> None:
-        self.blurred = False
-        """Something that the players did may have been destroyed."""
-        self.pressed_ms = -_UNDER_WAY_MS
         self._controllers, self._rig = controllers, controllers.rig
         self._cable, self._witness, self._host = cable, witness, witness.host
         self._rng, self._counts = rng, counts
@@ -45,17 +40,15 @@ class Faults:
         self._backed_up: dict[str, int] | None = None
         self._void: list[tuple[str, int, int]] = []
         self._stopped = False
-        # The journal in which a write is to be torn.
-        self._torn: object = None
+        self._corrected_before_backup = 0
 
     @property
     def host_is_reachable(self) -> bool:
         return not self._spells
 
-    def has_blurred(self) -> bool:
-        if self._torn not in (None, self._witness.journal):
-            self.blurred, self._torn = True, None
-        return self.blurred
+    @property
+    def host_takes_edits(self) -> bool:
+        return self._host.on and "full_disk" not in self._spells and self._witness.caught_up
 
     def due(self) -> bool:
         """Counts an act, and ends the faults that have run their time."""
@@ -75,8 +68,7 @@ class Faults:
                 return
 
     def stop(self) -> None:
-        self.has_blurred()
-        self._stopped, self._torn = True, None
+        self._stopped = True
         self._mend_all()
         self._controllers.fram.cut_after(1 << 60)
         self._wait_for_host()
@@ -87,14 +79,11 @@ class Faults:
                 raise Broken("ids", f"An id of {name} was used again after a restore.")
 
     def power_cut(self) -> bool:
-        self.blurred |= self._rig.now_ms() - self.pressed_ms < _UNDER_WAY_MS
         self._rig.power_cycle()
         return True
 
     def torn_write(self) -> bool:
-        self.has_blurred()
         self._controllers.fram.cut_after(self._rng.randrange(40))
-        self._torn = self._witness.journal
         return True
 
     def bad_cable(self) -> bool:
@@ -151,9 +140,23 @@ class Faults:
         host.exchange("till", self._rng.randbytes(4096), 0)
         return host.on
 
+    def other_device(self) -> bool:
+        """It echoes what it is sent, and then stalls."""
+        host, heard = self._host, b""
+        host.floor.open_port("modem")
+        for _ in range(3):
+            heard = host.exchange("modem", heard, 0)
+        return host.on
+
+    def second_daemon(self) -> bool:
+        if self._host.lets_in_a_second_daemon():
+            raise Broken("one daemon", "A second daemon was let in to the same data.")
+        return True
+
     def backup(self) -> bool:
         self._host.back_up()
         self._backed_up = self._last_ids()
+        self._corrected_before_backup = len(self._witness.corrections)
         return True
 
     def restored_backup(self) -> bool:
@@ -164,6 +167,8 @@ class Faults:
         witness.once_durable[epoch] = max(witness.once_durable.get(epoch, 0), host.durable(epoch))
         host.restore()
         witness.note_overwritten()
+        while len(witness.corrections) > self._corrected_before_backup:
+            witness.corrections.popitem()
         self._void += [(name, kept[name], last[name]) for name in kept]
         told = host.number(
             "SELECT count(*) FROM notices WHERE kind = 'restored' AND id > ?", last["notices"]
@@ -190,7 +195,7 @@ class Faults:
             return False
         self._rig.settle()
         named_first = not witness.caught_up or self._rng.random() < 0.5
-        self.blurred, self._backed_up = True, None
+        self._backed_up = None
         self._mend_all()
         self._cable.plugged = not named_first
         old = controllers.fit_spare()
@@ -249,6 +254,8 @@ _KINDS: dict[str, Callable[[Faults], bool]] = {
         Faults.clock_jump,
         Faults.moved_port,
         Faults.babbling_port,
+        Faults.other_device,
+        Faults.second_daemon,
         Faults.backup,
         Faults.restored_backup,
         Faults.changed_deal,

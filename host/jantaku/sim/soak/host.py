@@ -5,14 +5,14 @@ import shutil
 import sqlite3
 import traceback
 from collections import Counter
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any, cast
 
 from jantaku.parlor.parlor import Furnish
 from jantaku.sim.floor import Floor
 from jantaku.sim.soak.report import Broken
-from jantaku.store.database import DATABASE, connect
+from jantaku.store.database import DATABASE, StoreError, connect
 from jantaku.store.store import Store
 
 _ANY_SIZE = 1_000_000_000
@@ -111,6 +111,11 @@ class Host:
     def fill_disk(self, full: bool = True) -> None:
         self._most_pages, self.felt_full = 1 if full else _ANY_SIZE, False
         self._limit_size()
+
+    def lets_in_a_second_daemon(self) -> bool:
+        with suppress(StoreError), connect(self._folder):
+            return True
+        return False
 
     def back_up(self) -> None:
         with closing(sqlite3.connect(self._backup)) as copy:

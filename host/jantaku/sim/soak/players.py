@@ -1,43 +1,65 @@
 """Players at a table where any act may meet a fault, and who cannot count on a host."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from random import Random
 from typing import cast
 
+from jantaku.game.engine import begin
+from jantaku.game.events import Event
+from jantaku.game.record import Start
 from jantaku.rules.model import Rules
 from jantaku.sim.players import READING_MS, Players
+from jantaku.sim.regulars import CAREFUL, Regulars
 from jantaku.sim.soak.controllers import Controllers
 from jantaku.sim.soak.dealing import Dealing
 from jantaku.sim.soak.faults import Faults
 from jantaku.sim.soak.report import Broken
+from jantaku.sim.soak.witness import Witness
 from jantaku.sim.table import Table
 from jantaku_firmware.table.keys import Key
+from jantaku_protocol import codec
 from jantaku_protocol.face import Lamp
 
 # The link time that an act lets pass while the table is looking for its host.
 _CALLING_MS = 500
 _MOST_PRESSES = 10
+_RECONNECT_MS = 5000
+# In this share of games, a hand is paid with no rest between one act and the next.
+_BRISK_SHARE, _BETWEEN_ACTS_S = 0.75, 5
+
+
+class _FormGone(Exception):
+    """The table has restarted since the form was begun."""
 
 
 class _Exposed:
     """A `Table` whose acts give the faults their turn."""
 
-    def __init__(self, controllers: Controllers, faults: Faults, rng: Random) -> None:
+    def __init__(
+        self, controllers: Controllers, faults: Faults, witness: Witness, rng: Random
+    ) -> None:
+        self.form_begun_on: object = None
+        """The journal, which each start opens anew, while a form is being filled in."""
         self._controllers, self._rig = controllers, controllers.rig
-        self._faults, self._rng = faults, rng
+        self._faults, self._witness, self._rng = faults, witness, rng
 
     def __getattr__(self, name: str) -> object:
         return getattr(self._rig, name)
 
     def press(self, side: int, key: int) -> None:
         self._expose()
-        self._faults.pressed_ms = self._rig.now_ms()
+        if self.form_begun_on not in (None, self._witness.journal):
+            raise _FormGone
+        torn = len(self._witness.torn)
         self._rig.press(side, key)
+        if any(each[0] == codec.Pressed.CODE for each in self._witness.torn[torn:]):
+            self._rig.settle()
+            self._rig.press(side, key)
 
     def set_slot(self, side: int, filled: bool) -> None:
         if filled != self._rig.slot(side):
             self._expose()
-            self._faults.pressed_ms = self._rig.now_ms()
             self._rig.set_slot(side, filled)
 
     def move_sticks(self, side: int, changes: Sequence[int]) -> None:
@@ -60,31 +82,61 @@ class _Exposed:
 
 
 class WaryPlayers(Players):
+    """When the table goes dark under their fingers, they press or key in the same again."""
+
     def __init__(
         self,
         controllers: Controllers,
         faults: Faults,
+        witness: Witness,
         rules: Rules,
         dealing: Dealing | None,
         rng: Random,
         *,
         trays: bool,
     ) -> None:
-        super().__init__(cast(Table, _Exposed(controllers, faults, rng)), rules, trays=trays)
-        self._rig, self._dealing = controllers.rig, dealing
+        self.lost_raises = 0
+        self._exposed = _Exposed(controllers, faults, witness, rng)
+        super().__init__(cast(Table, self._exposed), rules, trays=trays)
+        self._rig, self._witness, self._dealing = controllers.rig, witness, dealing
+
+    def declare(self, event: Event) -> None:
+        witness, before = self._witness, len(self._witness.written)
+        self._exposed.form_begun_on = journal = witness.journal
+        with suppress(_FormGone):
+            super().declare(event)
+        self._exposed.form_begun_on = None
+        if journal is not witness.journal and not witness.happenings(codec.Declared, before):
+            self.declare(event)
 
     def answer(self, seat: int, *, yes: bool) -> None:
         """Only a question that is up: otherwise these keys open a form."""
         self._rig.settle()
         self._rig.wait(READING_MS)
         if Lamp.QUESTION in self.faces()[seat].lamps:
+            torn = len(self._witness.torn)
             self._rig.press(self.sides[seat], 1 if yes else 2)
             self._rig.settle()
+            if any(each[0] == codec.Answered.CODE for each in self._witness.torn[torn:]):
+                self._rig.wait_for_host(_RECONNECT_MS)
+                self.answer(seat, yes=yes)
 
     def next_walls(self) -> None:
-        if self._dealing:
-            self._dealing.next_walls(self.sides[0])
-            return
+        """Each raise is entered once, unless the table restarts in the moment between the two."""
+        witness, dealing = self._witness, self._dealing
+        written, torn = len(witness.written), len(witness.torn)
+        if dealing:
+            dealing.next_walls(self.sides[0])
+        else:
+            self._raise_a_ready_set()
+        entered = len(witness.happenings(codec.WallsRaised, written))
+        cut = any(each[0] == codec.WallsRaised.CODE for each in witness.torn[torn:])
+        if not entered and (cut or (dealing and dealing.stopped_at_the_top)):
+            self.lost_raises += 1
+        elif entered != 1:
+            raise Broken("raises", f"Walls came up once, and the journal says {entered} times.")
+
+    def _raise_a_ready_set(self) -> None:
         swept = False
         for _ in range(_MOST_PRESSES):
             self.press(0, Key.WALLS)
@@ -97,3 +149,26 @@ class WaryPlayers(Players):
             elif swept and any(seen["walls"]):
                 return
         raise Broken("play resumes", f"No walls after {_MOST_PRESSES} presses.")
+
+
+class WaryRegulars(Regulars):
+    """They play a timed game by the table's clock, from the entry at `began` in the witness."""
+
+    def __init__(
+        self, players: WaryPlayers, witness: Witness, began: int, start: Start, rng: Random
+    ) -> None:
+        super().__init__(players, CAREFUL, rng)
+        self.truth = begin(players.rules, start)
+        self._witness, self._began = witness, began
+        self._brisk = rng.random() < _BRISK_SHARE
+
+    def _pause(self, least_s: float, most_s: float) -> None:
+        hurried = self._brisk and most_s <= _BETWEEN_ACTS_S
+        super()._pause(*((least_s / 3, most_s / 3) if hurried else (least_s, most_s)))
+
+    def _timed(self, event: Event) -> Event:
+        if not self.players.rules.clock.minutes:
+            return event
+        keyed = self._witness.happenings(codec.Declared, self._began) or [self._began]
+        seconds = self._witness.seconds_between(self._began, keyed[-1])
+        return event.model_copy(update={"at": seconds})

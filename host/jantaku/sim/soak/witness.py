@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from jantaku.sim.soak.host import Host
 from jantaku.sim.soak.report import Broken
+from jantaku.sim.soak.staff import Correction
+from jantaku_firmware.sim.chips.fram import PowerCut
 from jantaku_firmware.table import controller, conversation
 from jantaku_firmware.table.feed import Feed
 from jantaku_firmware.table.fram import JOURNAL_AT, Fram
 from jantaku_firmware.table.journal import PAGE_BYTES, Journal
-from jantaku_protocol.codec import Entry
+from jantaku_protocol.codec import Entry, Message
 
 # A new journal starts here, so that the boot number wraps in the course of an evening.
 _FIRST_BOOT = 0xFFFD
@@ -33,6 +36,10 @@ class Witness:
         """Entries that the ring dropped while the database did not have them."""
         self.once_durable: dict[bytes, int] = {}
         """How far each journal had been stored before a restore."""
+        self.torn: list[bytes] = []
+        """The happenings that a power cut caught on their way into the journal."""
+        self.corrections: dict[int, Correction] = {}
+        """By how many entries had been written. A restore takes away those that it undoes."""
         self.journal: Journal
         self.feed: _Feed
 
@@ -47,6 +54,19 @@ class Witness:
     @property
     def caught_up(self) -> bool:
         return self.host.durable(self.journal.epoch) == self.journal.last
+
+    def happenings(self, kind: type[Message], since: int) -> list[int]:
+        """Where those of this kind are in `written`."""
+        places = range(since, len(self.written))
+        return [at for at in places if self.written[at].entry.happening[0] == kind.CODE]
+
+    def seconds_between(self, first: int, last: int) -> float:
+        """By the table's own clock, which a power cut stops at the entry before it."""
+        tenths = 0
+        for (epoch, entry), (next_epoch, following) in pairwise(self.written[first : last + 1]):
+            same_boot = (epoch, entry.boot) == (next_epoch, following.boot)
+            tenths += following.uptime_ds - entry.uptime_ds * same_boot
+        return tenths / 10
 
     def note_overwritten(self) -> None:
         epoch = self.journal.epoch
@@ -64,7 +84,11 @@ class _Journal(Journal):
 
     def append(self, uptime_ds: int, happening: bytes) -> None:
         first = self.first
-        super().append(uptime_ds, happening)
+        try:
+            super().append(uptime_ds, happening)
+        except PowerCut:
+            self._witness.torn.append(happening)
+            raise
         entry = Entry(self.last, self.boot, uptime_ds, happening)
         self._witness.written.append(Written(self.epoch, entry))
         if self.first != first:

@@ -1,0 +1,117 @@
+"""Holds the host's game against the true one, after each hand."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from jantaku.game.events import Source
+from jantaku.game.state import State, Status
+from jantaku.parlor.table import Game
+from jantaku.sim.soak.report import Broken
+
+# In an evening. Reading sticks is fallible with no fault at all, but in under 1 hand in 1,000.
+_MOST_MISREAD = 2
+
+
+class TrueHand(NamedTuple):
+    """How the game really stood after a hand."""
+
+    written: int
+    """How many entries had been written by then."""
+    game: int
+    sides: tuple[int, ...]
+    state: State
+    calm: bool
+    """Its game began after the last fault."""
+    raise_lost: bool
+    """The table restarted in the moment between its walls' coming up and their entry."""
+    inferred: bool
+    """The host had only sticks to go by, and the table ran all through the hand."""
+
+    def is_shown_by(self, game: Game | None) -> bool:
+        return _shown(game) == _outline(self.sides, self.state)
+
+
+class Judge:
+    """A hand may be wrong if it is marked as a guess, or if its own evidence was destroyed.
+
+    The hands after it are then wrong too, until staff correct the game or it comes right.
+    """
+
+    def __init__(self, *, timed: bool) -> None:
+        self.readings: Counter[str] = Counter()
+        self._timed = timed
+        self._astray = self._clock_is_off = False
+        # What has destroyed evidence of this hand, and of the last, whose deal began this one.
+        self._loss: str | None = None
+        self._last_loss: str | None = None
+        self._true_game = 0
+        self._game: Game | None = None
+        # The one that left the table in this hand.
+        self._replaced: Game | None = None
+        # The host's game at the last look, and how many events it had booked.
+        self._booked = (0, 0)
+
+    def follow(self, game: Game | None) -> None:
+        """Call after each entry."""
+        if game is not self._game:
+            self._replaced, self._game = self._game, game
+
+    def note_loss(self, cause: str) -> None:
+        self._loss, self._clock_is_off = cause, self._timed
+
+    def note_correction(self) -> None:
+        self._astray = self._clock_is_off = False
+        self._last_loss = None
+
+    def look(self, hand: TrueHand) -> None:
+        if hand.game != self._true_game:
+            self._clock_is_off &= bool(self._loss or self._last_loss)
+            if hand.calm:
+                self.note_correction()
+        if hand.raise_lost and not self._loss:
+            self._loss = "lost_raise"
+        reading = self._reading(hand)
+        self.readings[reading] += 1
+        self._astray, self._true_game = reading != "right", hand.game
+        self._last_loss, self._loss, self._replaced = self._loss, None, None
+        if game := self._game:
+            self._booked = game.row.id, len(game.keeper.events)
+
+    def _reading(self, hand: TrueHand) -> str:
+        # With no trays, a press after a last hand may have begun the next game already.
+        over = hand.state.status is Status.FINISHED
+        if hand.is_shown_by(self._game) or (over and hand.is_shown_by(self._replaced)):
+            return "right"
+        if self._loss:
+            return self._loss
+        if self._astray:
+            return "not_yet_corrected"
+        if self._game and self._is_marked(self._game):
+            return "marked"
+        if self._last_loss:
+            return self._last_loss
+        if self._clock_is_off and self._ends_differ(hand):
+            return "lost_clock"
+        if hand.inferred and self.readings["misread"] < _MOST_MISREAD:
+            return "misread"
+        shown, true = _shown(self._game), _outline(hand.sides, hand.state)
+        detail = f"After entry {hand.written} the host has {shown}; the truth is {true}."
+        raise Broken("true game", detail)
+
+    def _ends_differ(self, hand: TrueHand) -> bool:
+        return bool(self._game and self._game.keeper.shown.state.time_up != hand.state.time_up)
+
+    def _is_marked(self, game: Game) -> bool:
+        keeper, (game_id, booked) = game.keeper, self._booked
+        events = (*keeper.events[booked if game_id == game.row.id else 0 :], *keeper.shown.events)
+        asking = keeper.seen.wrong or keeper.shown.state.status is Status.DEALER_CHOICE
+        return asking or any(event.source is Source.GUESSED for event in events)
+
+
+def _shown(game: Game | None) -> tuple[object, ...] | None:
+    return game and _outline(game.row.sides, game.keeper.shown.state)
+
+
+def _outline(sides: tuple[int, ...], state: State) -> tuple[object, ...]:
+    going_on = state.status is not Status.FINISHED
+    return sides, state.scores, going_on and (state.wind, state.dealer, state.honba, state.deposits)

@@ -71,7 +71,9 @@ def dealer_named(table: Table, side: int, at: datetime, *, by_roulette: bool) ->
         return
     keeper, seen = game.keeper, game.keeper.seen
     fresh = not (keeper.events or seen.stakes) and game.row.start == Start()
-    just_begun = seen.now_s < SHORTEST_HAND_S and len(seen.raises_s) < 2
+    # A power cut may have hidden a whole hand from the game's clock.
+    same_boot = round(10 * seen.now_s) <= memory.uptime_ds
+    just_begun = same_boot and seen.now_s < SHORTEST_HAND_S and len(seen.raises_s) < 2
     agreed = keeper.reading.verdict is Verdict.AGREED
     if fresh and agreed and (just_begun or by_roulette):
         # The wrong seat pressed first, and the right one presses now.

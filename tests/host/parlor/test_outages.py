@@ -277,3 +277,15 @@ def test_a_controller_with_a_game_on_is_no_spare(night):
     other = night.floor.parlor.add_table(RULES, Setup())
     with pytest.raises(Refusal, match="has a game at table 1"):
         replace_controller(night.floor.parlor, other.id, night.table.row.chip_id)
+
+
+def test_a_dealer_press_after_a_power_cut_in_the_first_hand_begins_no_other_game(evening):
+    at = evening("tenhou-4p")
+    at.players.begin_game()
+    at.players.next_walls()
+    at.wait(300)
+    at.rig.power_cycle()
+    assert at.rig.wait_for_host(10_000)
+    at.players.press(1, Key.DEALER)
+    at.players.hand_over(2, 1, 8000)
+    assert (at.scores(), at.position()) == (AFTER_ONE, ("E2", 1, 0, 0))

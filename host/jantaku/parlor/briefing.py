@@ -6,7 +6,7 @@ from jantaku.game.walls import SIDES, plan_walls
 from jantaku.parlor.reseating import other_rules, reseated
 from jantaku.parlor.table import Table
 from jantaku.rules.model import Rules
-from jantaku.rules.sticks import tray_total
+from jantaku.rules.sticks import compartment_values, tray_total
 from jantaku.store.rows import Setup
 from jantaku_protocol import codec
 
@@ -31,7 +31,7 @@ def _settings(table: Table) -> list[codec.Message]:
         _plan(table),
         _panel_setup(table),
         codec.TrayCalibration(**dict(fitting.calibration)),
-        codec.Tuning(**dict(fitting.tuning)),
+        *fitting.tuning.messages(),
         codec.Seatings(
             [codec.encode(_plan(each)) for each in choices],
             [codec.encode(_panel_setup(each)) for each in choices],
@@ -52,7 +52,7 @@ def _panel_setup(table: Table) -> codec.PanelSetup:
     return codec.PanelSetup(
         seated=sum(1 << side for side in table.seated),
         points=table.rules.scoring.system == "points",
-        sticks=table.stick_values,
+        sticks=compartment_values(table.rules),
         total=tray_total(table.rules) * table.rules.players,
         trays=table.has_trays,
     )

@@ -9,12 +9,13 @@ from jantaku.game.ranks import ranks
 from jantaku.game.refusal import Refusal, not_allowed
 from jantaku.game.scorekeeper.amending import is_recent
 from jantaku.game.scorekeeper.keeper import Scorekeeper
-from jantaku.game.scorekeeper.trays import minus, paid_scores
+from jantaku.game.scorekeeper.trays import minus
 from jantaku.game.state import Outcome, State, Status
 from jantaku.game.walls import SIDES
 from jantaku.parlor import openings
 from jantaku.parlor.forms import NO_SIDE, event_of, refusal_number
 from jantaku.parlor.table import Game, Table
+from jantaku.rules.sticks import tray_held
 from jantaku.store.rows import Leaving, Question
 from jantaku_protocol import codec
 from jantaku_protocol.face import DIGITS, Lamp
@@ -64,7 +65,7 @@ def preview(table: Table, draft: codec.Draft) -> codec.Preview:
         before, after = game.keeper.preview(event_of(table.rules, game.row.sides, draft.form))
     except Refusal as refusal:
         return codec.Preview(draft.id, refusal_number(refusal), (0,) * SIDES)
-    changes = game.by_side(minus(paid_scores(after), before.scores), 0)
+    changes = game.by_side(minus(after.paid_scores, before.scores), 0)
     return codec.Preview(draft.id, 0, [_fit(change) for change in changes])
 
 
@@ -177,7 +178,9 @@ def _question(table: Table, game: Game, seat: int) -> _Say | None:
         if question[0] is not Question.STOP or not being_paid:
             return _Say(QUESTION_LINES[question[0]], (Lamp.QUESTION,))
     elif keeper.worth_unknown and _last_changes(keeper.shown.state)[seat] > 0:
-        return _Say(ASK_WORTH, (Lamp.QUESTION,))
+        return _Say(
+            ASK_WORTH, (Lamp.POINTS if table.rules.scoring.system == "points" else Lamp.HAN,)
+        )
     elif keeper.wants_dealer:
         return _Say(ASK_DEALER)
     return None
@@ -195,7 +198,7 @@ def _debt(table: Table, game: Game, seat: int) -> _Say | None:
     say = _owed(owed[seat])._replace(marked=tuple(sides[s] for s in others if s is not None))
     counts = table.memory.counts[sides[seat]]
     if table.has_trays and counts:
-        held = sum(map(int.__mul__, counts[:-1], table.stick_values))
+        held = tray_held(table.rules, counts)
         say = say._replace(lamps=say.lamps + (Lamp.LOAN,) * (owed[seat] > held))
     return say
 

@@ -9,7 +9,7 @@ from jantaku.game.scorekeeper.evidence import QUIET_S, REST_S
 from jantaku.game.state import Status
 from jantaku.game.walls import SIDES
 from jantaku.language import Words, side_name
-from jantaku.parlor import crashes, openings, proposals, reseating
+from jantaku.parlor import crashes, openings, proposals, reseating, wear
 from jantaku.parlor.forms import event_of, refusal_number
 from jantaku.parlor.news import NoticeKind, TableChanged
 from jantaku.parlor.table import Game, Table
@@ -40,6 +40,10 @@ _NEXT_LEAVING = {None: Leaving.LAST_GAME, Leaving.LAST_GAME: Leaving.MAYBE_LAST_
 
 def happen(table: Table, happening: codec.Message, at: datetime) -> None:
     """`table.memory` has the entry's time already."""
+    if isinstance(happening, codec.Worn):
+        for warning in wear.warnings(happening):
+            table.tell_staff(NoticeKind.WEAR, warning, at)
+        return
     memory = table.memory
     if not (isinstance(happening, codec.Rested) and happening.seconds < QUIET_S):
         memory.refusal = 0

@@ -16,8 +16,8 @@ from jantaku.game.walls import SIDES
 from jantaku.language import Words
 from jantaku.parlor import news
 from jantaku.parlor.bookings import save_events
-from jantaku.rules.equipment import COMPARTMENTS
 from jantaku.rules.model import Rules
+from jantaku.rules.sticks import tray_score
 from jantaku.store.notices import NoticeKind, Wording
 from jantaku.store.rows import GameRow, GameStatus, Occupant, Proposal, Question, Setup, TableRow
 from jantaku.store.store import Store
@@ -89,12 +89,6 @@ class Table:
         return tuple(side for side in range(SIDES) if side != empty)
 
     @property
-    def stick_values(self) -> tuple[int, ...]:
-        """By compartment. The last holds the loan sticks."""
-        values = [stick.value for stick in self.rules.starting_sticks]
-        return (*values, *[0] * (COMPARTMENTS - len(values)), -self.rules.sticks.loan)
-
-    @property
     def has_trays(self) -> bool:
         return self.row.setup.trays and bool(self.rules.starting_sticks)
 
@@ -107,10 +101,7 @@ class Table:
         held = [counts for side in sides if (counts := self.memory.counts[side]) is not None]
         if not self.has_trays or self.memory.blind or len(held) < len(sides):
             return None
-        values = self.stick_values
-        return tuple(
-            sum(map(int.__mul__, counts, values)) - self.rules.sticks.float for counts in held
-        )
+        return tuple(tray_score(self.rules, counts) for counts in held)
 
     def configure(self, rules: Rules, setup: Setup, at: datetime) -> None:
         """Other rules, another empty side or plain mode take the present game off the table."""

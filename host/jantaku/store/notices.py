@@ -22,6 +22,7 @@ class NoticeKind(StrEnum):
     RESTORED = "restored"
     TOURNAMENT_SEATING = "tournament_seating"
     RESEATED = "reseated"
+    WEAR = "wear"
 
 
 class Wording(Row):

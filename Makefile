@@ -2,10 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 PORT ?= 8470
+BENCHMARKS ?= starting scoring inference building scan key_press history load
 
-.PHONY: demo test lint setup generate bench accuracy differential fuzz soak every-break
+.PHONY: demo test lint setup generate installs oldest bench accuracy differential fuzz soak every-break
 
-demo: setup
+demo: .venv/runs .venv/micropython
 	$(BIN)/jantaku demo --port $(PORT) --data .demo
 
 test: lint
@@ -20,15 +21,19 @@ lint: setup
 
 setup: .venv/installed .venv/micropython
 
-.venv/installed: pyproject.toml
+.venv/runs: pyproject.toml
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "jantaku needs Python 3.11+")'
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/installed: .venv/runs
 	$(BIN)/pip install -q -e '.[dev]'
 	$(BIN)/pip install -q --upgrade --target .venv/typings 'micropython-rp2-rpi_pico-stubs==1.29.*'
 	touch $@
 
 # The simulator looks here, then on PATH, and otherwise runs the firmware on CPython and says so.
-.venv/micropython: | .venv/installed
+.venv/micropython: | .venv/runs
 ifneq ($(CONDA),)
 	command -v micropython >/dev/null || \
 	$(CONDA) create -q -y -p "$(CURDIR)/$@" --override-channels -c conda-forge micropython || \
@@ -43,10 +48,23 @@ generate: setup
 	$(BIN)/python -m jantaku.faults
 	$(BIN)/python -m jantaku.rules.reference docs
 
+# A wheel and the last commit, each in a clean environment.
+installs: setup
+	$(BIN)/python -m tests.installs
+
+# The host's tests, on the oldest release of each dependency. schemathesis needs newer ones.
+oldest: setup
+	$(PYTHON) -m venv .venv/oldest
+	$(BIN)/python -m tests.installs --oldest > .venv/oldest.txt
+	.venv/oldest/bin/pip install -q -c .venv/oldest.txt -e '.[tech,test]'
+	PATH="$(CURDIR)/.venv/micropython/bin:$$PATH" .venv/oldest/bin/pytest -q -n auto \
+		--dist loadfile tests/host --ignore tests/host/api/test_schema.py
+
 # Too long for `make test`. docs/measurements.md has their figures.
+# Each benchmark runs whatever the last one found, and a missed target fails the whole.
 bench: setup
-	$(BIN)/python benchmarks/scoring.py
-	$(BIN)/python benchmarks/inference.py
+	@missed=0; for each in $(BENCHMARKS); do \
+		$(BIN)/python benchmarks/$$each.py || missed=1; done; exit $$missed
 
 accuracy: setup
 	$(BIN)/python benchmarks/watching.py

@@ -19,10 +19,14 @@ def test_after_a_cut_in_a_raise_one_press_leaves_a_whole_deal_or_none(after_ms):
     bench = ready_bench()
     bench.begin_raise()
     bench.run(after_ms)
+    # For the last 40 ms of its drive, a set that is up looks like the hand in play.
+    at_top = all(lift.platform.far for lift in bench.model.lifts)
+    unseen = at_top and bench.above == Above.RAISING
     bench.boot()
     bench.press_and_settle()
     assert (bench.fault[0], bench.dealing.ready) == (FaultCode.NONE, True)
-    assert bench.journal.count(WallsRaised()) == bool(flat(on_top(bench.model)))
+    raises = bench.journal.count(WallsRaised())
+    assert raises == (bool(flat(on_top(bench.model))) and not unseen)
     if flat(on_top(bench.model)):
         check_deal(bench.model, MARCHAO)
     bench.deal()

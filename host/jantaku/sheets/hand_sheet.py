@@ -45,7 +45,7 @@ def hand_sheet(
 ) -> Sheet:
     score = quoted.score
     lines = [(line.name, terms.line_worth(rules, line)) for line in quoted.claim.lines]
-    parts = {Words("役", "Yaku"): [*lines, (_TOTAL, terms.value_name(score.value))]}
+    parts = {Words("役", "Yaku"): [*lines, (_TOTAL, terms.value_name(rules, score.value))]}
     if score.fu and not rules.scoring.fixed_fu:
         total = Words("合計（切り上げ）", "Total, rounded up") if len(score.fu) > 1 else _TOTAL
         parts[Words("符", "Fu")] = [*map(_fu, score.fu), (total, both(str(score.value.fu)))]
@@ -72,8 +72,8 @@ def waits_sheet(
         Row(
             (
                 shown([tile]).say(language),
-                _ron(tile, ron).say(language),
-                _brief(tsumo).say(language),
+                _ron(rules, tile, ron).say(language),
+                _brief(rules, tsumo).say(language),
             ),
             False,
             True,
@@ -126,18 +126,18 @@ def _chips(quoted: Quote) -> Iterator[Pair]:
     yield Words("1人あたり", "From each payer"), both(str(quoted.chips))
 
 
-def _ron(tile: int, outcome: Quote | Refusal) -> Words:
-    return both("-") if tile == WILD else _brief(outcome)
+def _ron(rules: Rules, tile: int, outcome: Quote | Refusal) -> Words:
+    return both("-") if tile == WILD else _brief(rules, outcome)
 
 
-def _brief(outcome: Quote | Refusal) -> Words:
+def _brief(rules: Rules, outcome: Quote | Refusal) -> Words:
     if isinstance(outcome, Refusal):
         return outcome.words
     owed = outcome.owed
     amounts = both("/".join(f"{amount:,}" for _, amount in reversed(list(_by_payer(owed)))))
     if owed.each_non_dealer is not None and owed.dealer is None:
         amounts = joined([amounts, Words("オール", " all")], both(""))
-    parts = [amounts, terms.value_name(outcome.score.value)]
+    parts = [amounts, terms.value_name(rules, outcome.score.value)]
     if outcome.chips:
         parts.append(chips(outcome.chips))
     return joined([joined(parts), joined(map(terms.line_name, outcome.claim.lines))], both("\n"))

@@ -51,7 +51,7 @@ def score_sheet(
 ) -> Sheet:
     """`names` are the players by seat."""
     names = names or [_SEAT.say(language, seat=seat) for seat in range(rules.players)]
-    ledger = _Ledger(language, names)
+    ledger = _Ledger(rules, language, names)
     if state.hands:
         start = before(state.hands[0].scores, state.hands[0].payments)
     else:
@@ -59,7 +59,7 @@ def score_sheet(
     rows = [ledger.totals(Words("開始", "Start"), start)._replace(ends_group=True)]
     for hand in state.hands:
         rows += ledger.hand(hand)
-    rows += ledger.closing(rules, state)
+    rows += ledger.closing(state)
     remarks = [
         _STATUS[state.status].say(
             language,
@@ -76,6 +76,7 @@ def score_sheet(
 
 @dataclass(frozen=True)
 class _Ledger:
+    rules: Rules
     language: Language
     names: Sequence[str]
 
@@ -94,13 +95,13 @@ class _Ledger:
             yield self._text(_UNKNOWN_CHIPS.say(self.language))
         yield self.totals(Words("持ち点", "Scores"), hand.scores)._replace(ends_group=True)
 
-    def closing(self, rules: Rules, state: State) -> Iterator[Row]:
+    def closing(self, state: State) -> Iterator[Row]:
         settled = state.settlement
         moved = settled.payments if settled else state.staked
         yield from self._payments(moved, settled.chip_payments if settled else ())
         if moved or (settled and not state.hands):
             yield self.totals(Words("持ち点", "Scores"), state.scores)
-        yield self.totals(Words("順位", "Rank"), state.ranks or ranks(rules, state.scores))
+        yield self.totals(Words("順位", "Rank"), state.ranks or ranks(self.rules, state.scores))
         for item, amounts in settled.lines if settled else ():
             yield self.totals(terms.ITEMS[item], amounts, signed)._replace(strong=False)
         if state.results:
@@ -130,7 +131,8 @@ class _Ledger:
         words = _OUTCOMES[ending.outcome]
         for win in ending.wins:
             won = words.say(self.language, name=self.names[win.seat])
-            value = "" if ending.nagashi else terms.value_name(win.value).say(self.language)
+            worth = terms.value_name(self.rules, win.value)
+            value = "" if ending.nagashi else worth.say(self.language)
             yield _WITH_VALUE.say(self.language, outcome=won, detail=value) if value else won
         if not ending.wins:
             seats = ending.offenders or ending.nagashi or ending.tenpai

@@ -134,7 +134,7 @@ def line_worth(rules: Rules, line: Line) -> Words:
     return Words(f"{amount}翻", f"{amount} han")
 
 
-def value_name(value: Value) -> Words:
+def value_name(rules: Rules, value: Value) -> Words:
     if value.points is not None:
         return Words(f"{value.points}点", f"{value.points} points")
     if value.yakuman and value.yakuman > 1:
@@ -142,7 +142,7 @@ def value_name(value: Value) -> Words:
     parts = []
     if value.han:
         parts.append(Words(f"{value.han}翻", f"{value.han} han"))
-    if value.fu and (not value.limit or (value.han or 0) < 5):
+    if value.fu and not rules.scoring.fixed_fu and (not value.limit or (value.han or 0) < 5):
         parts.append(Words(f"{value.fu}符", f"{value.fu} fu"))
     if value.limit:
         parts.append(LIMITS[value.limit])

@@ -118,3 +118,9 @@ def test_the_sheet_of_final_scores_alone_shows_them_with_the_start_and_the_lefto
     assert shown["Start"] == ("25,000",) * 4
     assert shown["Scores"] == ("41,000", "29,000", "20,000", "10,000")
     assert sheet.remarks == ("Finished: only the final scores were entered.",)
+
+
+@pytest.mark.parametrize(("name", "said"), [("tenhou-3p", "2 han 30 fu"), ("zoo-3p", "2 han")])
+def test_fu_are_named_only_where_they_are_counted(name, said):
+    rules, state = rules_and_state(name, ron(0, 1, 2, 30))
+    assert f"Seat 1 ron, {said}" in map(str.strip, rows(score_sheet(rules, state, Language.EN)))

@@ -139,7 +139,7 @@ def draws(rules: Rules) -> Iterator[Line]:
             if rules.draws.nagashi_as == "win"
             else Words("（流局扱い）", ", as a draw")
         )
-        text = joined([value_name(nagashi_value(rules)), how], Words("", ""))
+        text = joined([value_name(rules, nagashi_value(rules)), how], Words("", ""))
         names += " draws.nagashi_as"
     yield Line(names, Words("流し", "Nagashi"), text)
 

@@ -14,7 +14,7 @@ _ALL_COMPARTMENTS = Field(min_length=COMPARTMENTS_IN_ALL, max_length=COMPARTMENT
 
 
 class Tuning(Row):
-    """How the panels look and sound, and how long they wait."""
+    """How the panels look and sound, and how long they and the parts under the top wait."""
 
     model_config = ConfigDict(extra="forbid")
     brightness: Annotated[int, Field(strict=True, ge=1, le=16)] = 8
@@ -25,9 +25,17 @@ class Tuning(Row):
     """For which the dice, or the tiles to take, are shown."""
     form_s: Annotated[int, Field(strict=True, ge=10, le=600)] = 60
     """After which an untouched form closes."""
+    belt_ms: Annotated[int, Field(strict=True, ge=2000, le=10000)] = 3000
+    """For a belt to bring a tile, before it reverses."""
+    reverse_ms: Annotated[int, Field(strict=True, ge=200, le=2000)] = 400
+    """For which a belt reverses."""
+    trap_ms: Annotated[int, Field(strict=True, ge=400, le=3000)] = 500
+    """For which the traps empty the racks."""
+    gate_ms: Annotated[int, Field(strict=True, ge=400, le=3000)] = 500
+    """For which the gate empties the bowl."""
 
     def messages(self) -> list[codec.Message]:
-        kinds = (codec.Tuning,)
+        kinds = (codec.Tuning, codec.Timings)
         return [kind(**self.model_dump(include=set(kind.NAMES))) for kind in kinds]
 
 

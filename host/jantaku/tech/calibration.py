@@ -36,7 +36,8 @@ def measure(dialogue: Dialogue, sides: list[int], sticks: int, before: Calibrati
     """The same sticks can go round from side to side."""
     zero, step, failed = list(before.zero), list(before.step), []
     dialogue.show("trAy")
-    dialogue.ask(_EMPTY, sides=", ".join(str(SIDE_NUMBERS[side]) for side in sides))
+    numbers = [str(SIDE_NUMBERS[side]) for side in sides]
+    dialogue.ask(_EMPTY, sides=Words("・".join(numbers), ", ".join(numbers)))
     empty = _readings(dialogue)
     for side in sides:
         dialogue.show(f"trAy {SIDE_NUMBERS[side]}")

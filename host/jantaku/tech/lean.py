@@ -27,8 +27,9 @@ def leaner(paths: Mapping[str, Path]) -> Callable[[str], str]:
 
     @cache
     def module(name: str) -> _Module | None:
-        tree = ast.parse(paths[name].read_bytes()) if name in paths else None
-        return tree and _Module(**_Folder(tree, module).names)
+        if name not in paths:
+            return None
+        return _Module(**_Folder(ast.parse(paths[name].read_bytes()), module).names)
 
     def lean(source: str) -> str:
         tree = ast.parse(source)

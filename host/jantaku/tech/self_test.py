@@ -45,7 +45,7 @@ _SIDE_JOGS = (
 _WORKED_BY_MOTORS = {jog.reaches for jog in _CENTRE_JOGS + _SIDE_JOGS}
 
 _WHICH_SIDES = Words(
-    "{question} あればその席の番号（1〜4）を入力し、なければそのまま Enter を押してください。",
+    "{question}あればその席の番号（1〜4）を入力し、なければそのまま Enter を押してください。",
     "{question} Type the numbers of those sides (1 to 4), or just press Enter if there is none.",
 )
 _ANY_DARK = Words(

@@ -93,7 +93,8 @@ def test_a_table_is_named_by_a_press_and_not_by_a_menu_that_was_open(parlor, mon
 
 def test_settings_reach_the_table_and_go_through_a_file_to_another(parlor, tmp_path):
     words = ("rules=zoo-3p", "Deal=12", "empty-side=2", "brightness=１２", "trays=False")
-    assert "brightness: 8 -> 12" in parlor.run("table", "set", 1, *words)
+    assert "brightness: 8 -> 12" in parlor.run("table", "set", 1, *words, "trap_ms=900")
+    assert parlor.stored(0, codec.Timings) == codec.Timings(3000, 400, 900, 500)
     assert parlor.stored(0, codec.Tuning).brightness == 12
     assert parlor.stored(0, codec.Plan).hands == (12, 0, 12, 12)
     parlor.api.ok("PATCH", "/tables/1/fittings", {"calibration": {"zero": [610] + [600] * 23}})
@@ -114,6 +115,7 @@ def test_bad_settings_are_refused_with_their_cause_and_change_nothing(parlor):
         "empty_side=0": "from 1 to 4",
         'volume="6"': "no quotes",
         "deal=11": "0, 12, 13",
+        "belt_ms=100": "from 2000 to 10000",
         "loudness=3": "no setting loudness",
         "volume": "NAME=VALUE",
         "rules=nobody": "no rule set nobody",

@@ -6,8 +6,11 @@ from typer.testing import CliRunner
 from jantaku.cli.main import app
 from jantaku.parlor import wear
 from jantaku.tech.monitor import Framer
+from jantaku_firmware.sim.rig import Rig
+from jantaku_firmware.table.keys import Key
 from jantaku_firmware.table.wear import WearCounter
 from jantaku_protocol import codec
+from tests.host.parlor.evening import evening  # noqa: F401
 from tests.host.tech.technician import Cable
 
 
@@ -40,6 +43,16 @@ def test_a_lane_that_drifts_is_warned_of_until_it_is_mended(spells, warned):
     for warning, word in zip(warnings, warned, strict=True):
         assert warning.startswith("Side 2")
         assert word in warning
+
+
+@pytest.mark.parametrize(("seconds", "notices"), [(20, []), (30, ["wear"])])
+def test_staff_are_told_of_a_drifting_lane_at_every_50th_build(evening, seconds, notices):  # noqa: F811
+    table = evening(rig=Rig)
+    assert table.rig.runner.controller.adopt(counted((29, 20, 0), (20, seconds, 0)))
+    table.rig.press(0, Key.WALLS)
+    table.rig.wait_for_mechanism()
+    assert table.notices() == notices
+    assert all("Side 2" in each["text"]["en"] for each in table.news("notice.raised"))
 
 
 def test_a_bare_table_gives_its_faults_newest_first_with_times_since_its_start():

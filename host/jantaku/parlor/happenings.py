@@ -35,6 +35,9 @@ _OFF_BY = Words("{side} {amount:+,}", "{side} {amount:+,}")
 _REFUSED = Words("卓での操作を受け付けませんでした：{cause}。", "An entry was refused: {cause}.")
 # A stick that lies in its slot at power-on is entered again within this time.
 _START_DS = 20
+# A restart hides how long the table had been quiet. With this added, what follows is not taken
+# for part of the hand before. A timed game's clock is never guessed.
+_UNSEEN_DS = 600
 _NEXT_LEAVING = {None: Leaving.LAST_GAME, Leaving.LAST_GAME: Leaving.MAYBE_LAST_GAME}
 
 
@@ -50,6 +53,9 @@ def happen(table: Table, happening: codec.Message, at: datetime) -> None:
     if game := table.game:
         if memory.began_ds is None:
             memory.began_ds = memory.clock_ds - round(10 * game.keeper.seen.now_s)
+        was_quiet = isinstance(happening, codec.Booted) and game.keeper.seen.rested_s >= QUIET_S
+        if was_quiet and not table.rules.clock.minutes:
+            memory.began_ds -= _UNSEEN_DS
         game.keeper.at((memory.clock_ds - memory.began_ds) / 10)
     was_wrong = bool(game and game.keeper.seen.wrong)
     try:

@@ -289,3 +289,18 @@ def test_a_dealer_press_after_a_power_cut_in_the_first_hand_begins_no_other_game
     at.players.press(1, Key.DEALER)
     at.players.hand_over(2, 1, 8000)
     assert (at.scores(), at.position()) == (AFTER_ONE, ("E2", 1, 0, 0))
+
+
+def test_a_power_cut_does_not_make_the_next_payment_part_of_the_hand_before(night):
+    night.wait(300)
+    night.players.next_walls()
+    night.players.press(1, Key.DEALER)
+    night.wait(300)
+    night.rig.power_cycle()
+    night.reconnect()
+    night.players.hand_over(1, 2, 8300)
+    night.players.next_walls()
+    night.players.press(2, Key.DEALER)
+    night.wait(40)
+    assert night.hands() == [[[25000] * 4, [25000, 16700, 33300, 25000]]]
+    assert night.position() == ("E3", 2, 0, 0)

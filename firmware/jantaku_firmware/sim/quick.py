@@ -4,24 +4,22 @@ The controller is the real one, but for its dealing. Its board is plain memory w
 or bounce, and it is scanned only when a timer or a contact calls for it.
 """
 
-from array import array
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 from unittest.mock import patch
 
-from jantaku_firmware.sim.chance import Chance
-from jantaku_firmware.sim.chips.fram import SIZE, Mb85rs4mt, PowerCut
-from jantaku_firmware.sim.rig import Impossible
-from jantaku_firmware.sim.slots import Slots
+from jantaku_firmware.sim.chips.fram import PowerCut
+from jantaku_firmware.sim.rig import Impossible, check_range
+from jantaku_firmware.sim.stand_ins import DirectFram, InstantDealing, PlainBoard, Top
 from jantaku_firmware.sim.trays import COMPARTMENTS, MOST_STICKS
-from jantaku_firmware.sim.wires import MemoryWire, Tap
+from jantaku_firmware.sim.wires import MemoryWire
 from jantaku_firmware.table import controller, signals
-from jantaku_firmware.table.dealing.breaks import Breaks, no_layout
+from jantaku_firmware.table.dealing.breaks import no_layout
 from jantaku_firmware.table.dealing.sequencer import Dealing
 from jantaku_firmware.table.keys import KEYS, Key
-from jantaku_firmware.table.ticks import TICKS_MAX, ticks_diff
+from jantaku_firmware.table.ticks import TICKS_MAX
 from jantaku_firmware.table.trays import DEFAULT_STEP, DEFAULT_ZERO
-from jantaku_protocol.codec import Above, Below, Mechanism, Message, Plan, WallsRaised
+from jantaku_protocol.codec import Message
 from jantaku_protocol.face import FACE_BYTES
 
 TYPE_CHECKING = False
@@ -29,7 +27,6 @@ if TYPE_CHECKING:
     from jantaku_firmware.sim.wires import Wire
     from jantaku_firmware.table.board import Board
 
-_OPENING_MS, _RAISING_MS = 1000, 5000
 _SETTLE_MS = 500
 _ROULETTE_MS = 2500
 # After a write to the journal, these are when the firmware may write a rest.
@@ -46,118 +43,6 @@ _NAP_MS = 250
 _LONGEST_HOLD_MS = 10_000
 
 
-class DirectFram(Mb85rs4mt):
-    """The FRAM without its bus."""
-
-    size = SIZE
-
-    def read(self, address: int, into: bytearray | memoryview) -> None:
-        into[:] = self.cells[address : address + len(into)]
-
-    def write(self, address: int, data: bytes | bytearray | memoryview) -> None:
-        self._address = address
-        self._store(bytes(data))
-
-
-class _Board:
-    name = "quick"
-
-    def __init__(self, seed: int, wire: "Wire") -> None:
-        self.chip_id = Chance(seed, "chip id").bytes(8)
-        self.random_below = Chance(seed, "entropy").below
-        self.restarted_by_watchdog = False
-        self.last_stage = 0
-        self.memory, self.serial, self.slots = DirectFram(), Tap(wire), Slots(wire.now_ms)
-        self.inputs = bytearray(signals.INPUT_BYTES)
-        self.outputs = bytearray(signals.OUTPUT_BYTES)
-        self.tray_readings = array("H", [DEFAULT_ZERO] * 4 * COMPARTMENTS)
-        self.faces = bytearray(4 * FACE_BYTES)
-        self.readings_due = 0
-
-    def read(self) -> bool:
-        due, self.readings_due = self.readings_due, max(0, self.readings_due - 1)
-        return due > 0
-
-    def write(self) -> None:
-        pass
-
-    def show(self) -> None:
-        pass
-
-    def sound(self, hertz: int) -> None:
-        pass
-
-    def adjust(self, brightness: int, volume: int) -> None:
-        pass
-
-    def light(self, run: int, link: int, fault: int) -> None:
-        pass
-
-    def mark(self, stage: int) -> None:
-        pass
-
-    def stop(self) -> None:
-        pass
-
-
-class _Top:
-    """What lies on the table, which a restart leaves as it is."""
-
-    def __init__(self) -> None:
-        self.hopper_open = self.cleared = False
-        self.layout = no_layout()
-
-
-class _InstantDealing(Dealing):
-    """Opens the hopper and raises walls at the same presses, and builds a set in no time."""
-
-    def __init__(self, top: _Top, board: _Board, record: Callable[[Message], None]) -> None:
-        super().__init__(board.inputs, board.outputs, board.random_below, record)
-        self._top, self._random_below, self._tell = top, board.random_below, record
-        self._breaks: Breaks | None = None
-        self._above = Above.UNKNOWN
-        self._pressed_ms = 0
-        # How long the present motion takes, or 0 at rest.
-        self.motion_ms = 0
-
-    def set_plan(self, plan: Plan) -> bool:
-        breaks = Breaks(plan)
-        if breaks.possible:
-            self._breaks = breaks
-            self.ready = self._above != Above.UNKNOWN
-        return breaks.possible
-
-    def press(self, now_ms: int) -> None:
-        if self.motion_ms:
-            return
-        raising = self._above == Above.CLEARED or (self._above == Above.OPEN and self._top.cleared)
-        if raising and self.ready:
-            self._above = Above.RAISING
-        elif self._above in (Above.UNKNOWN, Above.OPEN):
-            self._above = Above.CLEARED if self._top.cleared else Above.PLAYING
-        else:
-            self._above = Above.OPEN
-        self._top.hopper_open = False
-        self._pressed_ms = now_ms
-        self.motion_ms = _RAISING_MS if self._above == Above.RAISING else _OPENING_MS
-
-    def step(self, now_ms: int) -> None:
-        if not self.motion_ms or ticks_diff(now_ms, self._pressed_ms) < self.motion_ms:
-            return
-        self.motion_ms = 0
-        self.ready = self._breaks is not None
-        self._top.hopper_open = self._above == Above.OPEN
-        if self._above == Above.RAISING and self._breaks:
-            self._breaks.draw(self._random_below, self.raised)
-            self._above, self._top.cleared, self._top.layout = Above.PLAYING, False, self.raised
-            self.raises += 1
-            self._tell(WallsRaised())
-
-    def status(self) -> Mechanism:
-        below = Below.READY if self.ready else Below.IDLE
-        return Mechanism(self._above, below, [0] * 4, self.raised, self.fault)
-
-
 class QuickRig:
     """The methods are those of `jantaku.sim.table.Table`, where they are described."""
 
@@ -165,8 +50,8 @@ class QuickRig:
 
     def __init__(self, seed: int, tiles: int, *, wire: "Wire | None" = None) -> None:
         self.wire = wire or MemoryWire()
-        self.board = _Board(seed, self.wire)
-        self._tiles, self._top = tiles, _Top()
+        self.board = PlainBoard(seed, self.wire)
+        self._tiles, self._top = tiles, Top()
         self._sticks = [[0] * COMPARTMENTS for _ in range(4)]
         self._slots = [False] * 4
         self._now_ms = self._touched_ms = self._still_ms = 0
@@ -181,8 +66,8 @@ class QuickRig:
         return self.board.memory
 
     def press(self, side: int, key: int) -> None:
-        _check("side", side, 4)
-        _check("key", key, KEYS)
+        check_range("side", side, 4)
+        check_range("key", key, KEYS)
         self._switch(side, signals.KEY + key, True, 20)
         if key == Key.WALLS and self._still_ms <= self._now_ms:
             self._still_ms = self._now_ms + self._dealing.motion_ms
@@ -195,7 +80,7 @@ class QuickRig:
             raise Impossible(f"A tray has {COMPARTMENTS} compartments, not {len(changes)}.")
         counts = [count + change for count, change in zip(self.sticks(side), changes)]
         for count in counts:
-            _check(f"count in a compartment of side {side}", count, MOST_STICKS + 1)
+            check_range(f"count in a compartment of side {side}", count, MOST_STICKS + 1)
         self._sticks[side] = counts
         for at, count in enumerate(counts, side * COMPARTMENTS):
             self.board.tray_readings[at] = DEFAULT_ZERO + DEFAULT_STEP * count
@@ -204,7 +89,7 @@ class QuickRig:
         self._read_trays()
 
     def sticks(self, side: int) -> list[int]:
-        _check("side", side, 4)
+        check_range("side", side, 4)
         return list(self._sticks[side])
 
     def set_slot(self, side: int, filled: bool) -> None:
@@ -213,7 +98,7 @@ class QuickRig:
             self._switch(side, signals.RIICHI_SLOT, filled, 60)
 
     def slot(self, side: int) -> bool:
-        _check("side", side, 4)
+        check_range("side", side, 4)
         return self._slots[side]
 
     def push_tiles_in(self) -> None:
@@ -289,7 +174,7 @@ class QuickRig:
     def _new_dealing(
         self, _inputs: object, _outputs: object, _random: object, record: Callable[[Message], None]
     ) -> Dealing:
-        self._dealing = _InstantDealing(self._top, self.board, record)
+        self._dealing = InstantDealing(self._top, self.board, record)
         return self._dealing
 
     def _switch(self, side: int, bit: int, closed: bool, steady_ms: int) -> None:
@@ -341,8 +226,3 @@ class QuickRig:
             self._written = self.fram.written
             self._rests_ms = [self._now_ms + after_ms for after_ms in _RESTS_MS]
         return port.passed != passed
-
-
-def _check(what: str, value: int, bound: int) -> None:
-    if not 0 <= value < bound:
-        raise Impossible(f"A {what} is from 0 to {bound - 1}, not {value}.")

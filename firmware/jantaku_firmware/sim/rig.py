@@ -63,8 +63,8 @@ class Rig:
             self.set_key(side, key, down)
 
     def set_key(self, side: int, key: int, down: bool) -> None:
-        _check("side", side, 4)
-        _check("key", key, KEYS)
+        check_range("side", side, 4)
+        check_range("key", key, KEYS)
         self._switch(side, signals.KEY + key, down)
         self.runner.run(_KEY_STEADY_MS)
 
@@ -77,7 +77,9 @@ class Rig:
             raise Impossible(f"A tray has {COMPARTMENTS} compartments, not {len(changes)}.")
         counts = [count + change for count, change in zip(self.sticks(side), changes)]
         for compartment, count in enumerate(counts):
-            _check(f"count in compartment {compartment} of side {side}", count, MOST_STICKS + 1)
+            check_range(
+                f"count in compartment {compartment} of side {side}", count, MOST_STICKS + 1
+            )
         self._kept.sticks[side * COMPARTMENTS : (side + 1) * COMPARTMENTS] = counts
         self._kept.save()
         self.runner.trays.touched = side
@@ -87,7 +89,7 @@ class Rig:
         self.runner.touch()
 
     def sticks(self, side: int) -> list[int]:
-        _check("side", side, 4)
+        check_range("side", side, 4)
         return self._kept.sticks[side * COMPARTMENTS : (side + 1) * COMPARTMENTS]
 
     def set_slot(self, side: int, filled: bool) -> None:
@@ -97,7 +99,7 @@ class Rig:
             self._switch(side, signals.RIICHI_SLOT, filled)
 
     def slot(self, side: int) -> bool:
-        _check("side", side, 4)
+        check_range("side", side, 4)
         return self._kept.slots[side]
 
     def push_tiles_in(self) -> None:
@@ -160,6 +162,6 @@ class Rig:
         inputs[at] = inputs[at] | mask if closed else inputs[at] & ~mask
 
 
-def _check(what: str, value: int, bound: int) -> None:
+def check_range(what: str, value: int, bound: int) -> None:
     if not isinstance(value, int) or not 0 <= value < bound:
         raise Impossible(f"A {what} is from 0 to {bound - 1}, not {value}.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from jantaku.tech import bundle
-from jantaku_firmware.sim.quick import DirectFram
+from jantaku_firmware.sim.stand_ins import DirectFram
 from jantaku_firmware.table import signals
 from jantaku_firmware.table.fram import Fram
 from jantaku_firmware.table.journal import Journal

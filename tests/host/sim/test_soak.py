@@ -8,11 +8,15 @@ import pytest
 from typer.testing import CliRunner
 
 from jantaku.cli.main import app
-from jantaku.parlor import intake
+from jantaku.parlor import happenings, intake
+from jantaku.parlor.table import Table
 from jantaku.sim.soak.run import soak
 from jantaku.store.store import Store
 from jantaku_firmware.table import signals
-from jantaku_firmware.table.dealing import motion
+from jantaku_firmware.table.dealing import deck, motion
+
+# Its table has no trays.
+KEYED_SEED = 2
 
 
 def run(*arguments):
@@ -24,11 +28,11 @@ def failed_checks(seed, hands, *, builds):
 
 
 def test_a_soak_without_builds_meets_the_faults_of_power_cable_and_host_and_is_clean():
-    result = run("--seed", 3, "--hands", 50, "--no-builds", "--json")
+    result = run("--seed", 4, "--hands", 60, "--no-builds", "--json")
     report = json.loads(result.stdout)
-    assert (report["violations"], report["hands"], result.exit_code) == ([], 50, 0)
+    assert (report["violations"], report["hands"], result.exit_code) == ([], 60, 0)
     assert report["faults"].keys() >= {"torn_write", "daemon_kill", "full_disk", "tick_wrap"}
-    assert report["readings"]["right"] > 25
+    assert report["readings"]["right"] >= 54
 
 
 def test_a_soak_with_the_whole_mechanism_is_clean():
@@ -72,7 +76,7 @@ def test_dropping_the_duplicate_check_fails(monkeypatch):
 
 def test_dropping_a_deadline_fails(monkeypatch):
     monkeypatch.setattr(motion, "GRACE_MS", 10**9)
-    assert failed_checks(7, 50, builds=True) == ["deadlines"]
+    assert failed_checks(25, 50, builds=True) == ["deadlines"]
 
 
 @pytest.mark.parametrize(("seed", "edge"), [(29, "lift"), (48, "lid")])
@@ -90,3 +94,25 @@ def test_ignoring_a_safety_edge_fails(monkeypatch, seed, edge):
 
     monkeypatch.setattr(motion.Mover, "step", step_unaware)
     assert failed_checks(seed, 50, builds=True) == ["safety"]
+
+
+def test_a_lift_that_stops_and_does_not_back_off_fails(monkeypatch):
+    monkeypatch.setattr(motion.RAISE, "back_off", 0)
+    (violation,) = soak(63, 50, builds=True).violations
+    assert "does not back off" in violation.detail
+
+
+def test_leaving_a_raise_that_a_power_cut_interrupted_out_of_the_journal_fails(monkeypatch):
+    never = property(lambda _: False, lambda *_: None)
+    monkeypatch.setattr(deck.Deck, "_found_down", never, raising=False)
+    assert failed_checks(20, 50, builds=True) == ["raises"]
+
+
+def test_a_host_that_misses_the_riichi_sticks_fails_though_it_applies_each_entry_once(monkeypatch):
+    monkeypatch.setattr(happenings, "_slot", lambda *_, **__: None)
+    assert failed_checks(KEYED_SEED, 15, builds=False) == ["true game"]
+
+
+def test_keeping_a_fault_from_staff_fails(monkeypatch):
+    monkeypatch.setattr(Table, "tell_staff", lambda *_: None)
+    assert failed_checks(25, 3, builds=True) == ["told"]

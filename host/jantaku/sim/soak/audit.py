@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import closing
 from itertools import pairwise, zip_longest
 from sqlite3 import Connection
+from typing import cast
 
 from jantaku.parlor.happenings import renew_question
 from jantaku.parlor.intake import Journal, take_entries
@@ -14,7 +15,7 @@ from jantaku.sim.soak.report import Broken
 from jantaku.sim.soak.witness import Witness
 from jantaku.store.notices import NoticeKind
 from jantaku.store.store import Store
-from jantaku_protocol.codec import JournalSpan
+from jantaku_protocol import codec
 
 TABLE = 1
 _ALL = 1_000_000
@@ -29,7 +30,7 @@ _SAME = {
 def audit(witness: Witness, hands: list[TrueHand], blank: Connection) -> Counter[str]:
     """`blank` is the database as it was before the evening. Returns how the hands were read."""
     tables = _check_journal(witness)
-    _check_gaps_were_reported(witness, tables)
+    _check_staff_were_told(witness, tables)
     with closing(blank):
         store = Store(blank)
         with store.transaction():
@@ -54,14 +55,23 @@ def _check_journal(witness: Witness) -> dict[tuple[bytes, int], int]:
     return tables
 
 
-def _check_gaps_were_reported(witness: Witness, tables: dict[tuple[bytes, int], int]) -> None:
-    gaps = sum(
-        table == TABLE and sequence > 1 and (epoch, sequence - 1) not in tables
-        for (epoch, sequence), table in tables.items()
-    )
+def _check_staff_were_told(witness: Witness, tables: dict[tuple[bytes, int], int]) -> None:
+    """Once of each gap, restart and fault of the mechanism that reached the database."""
+    wanted: Counter[NoticeKind] = Counter()
+    for epoch, entry in witness.written:
+        if tables.get((epoch, entry.sequence)) != TABLE:
+            continue
+        if entry.sequence > 1 and (epoch, entry.sequence - 1) not in tables:
+            wanted[NoticeKind.JOURNAL_GAP] += 1
+        if entry.happening[0] == codec.Crashed.CODE:
+            wanted[NoticeKind.RESTART] += 1
+        elif entry.happening[0] == codec.FaultChanged.CODE:
+            fault = cast(codec.FaultChanged, codec.decode(entry.happening)).fault
+            wanted[NoticeKind.FAULT] += fault.code != codec.FaultCode.NONE
     query = "SELECT count(*) FROM notices WHERE kind = ? AND table_id = ?"
-    if (told := witness.host.number(query, NoticeKind.JOURNAL_GAP, TABLE)) != gaps:
-        raise Broken("gaps", f"The journal has {gaps}, and staff were told of {told}.")
+    for kind in (NoticeKind.JOURNAL_GAP, NoticeKind.RESTART, NoticeKind.FAULT):
+        if (told := witness.host.number(query, kind, TABLE)) != wanted[kind]:
+            raise Broken("told", f"Staff have {told} notices of {kind}, and not {wanted[kind]}.")
 
 
 def _replay(
@@ -79,7 +89,7 @@ def _replay(
         stored_for = tables.get((epoch, entry.sequence))
         if stored_for == TABLE:
             epochs.add(epoch)
-            journal = Journal(JournalSpan(epoch, 1, 0, entry.boot, 0), OPENING_TIME)
+            journal = Journal(codec.JournalSpan(epoch, 1, 0, entry.boot, 0), OPENING_TIME)
             table = take_entries(store, table, journal, [entry], OPENING_TIME)
         elif stored_for and epoch not in epochs:
             # A spare that stands as a table of its own until a technician names its place.

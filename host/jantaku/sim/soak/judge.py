@@ -109,7 +109,7 @@ class Judge:
 
 
 def _shown(game: Game | None) -> tuple[object, ...] | None:
-    return game and _outline(game.row.sides, game.keeper.shown.state)
+    return _outline(game.row.sides, game.keeper.shown.state) if game else None
 
 
 def _outline(sides: tuple[int, ...], state: State) -> tuple[object, ...]:

@@ -7,7 +7,6 @@ from jantaku.game.record import Start
 from jantaku.game.scorekeeper.closing import starting_trays
 from jantaku.game.scorekeeper.evidence import SHORTEST_HAND_S
 from jantaku.game.scorekeeper.reading import Verdict
-from jantaku.game.scorekeeper.trays import paid_scores
 from jantaku.game.state import Status
 from jantaku.parlor.table import Table
 from jantaku.store.rows import Question
@@ -41,7 +40,7 @@ def still_to_put_back(table: Table) -> dict[int, int]:
     short = shortfalls(table)
     if game := table.game:
         seen, wrong = game.keeper.seen, sum(map(bool, short.values()))
-        if seen.settling or seen.trays == paid_scores(game.keeper.state) or wrong > 2:
+        if seen.settling or seen.trays == game.keeper.state.paid_scores or wrong > 2:
             return {}
     return short
 

@@ -378,6 +378,42 @@ def test_markers_that_move_to_the_next_dealer_leave_the_draw_as_it_was_paid(even
     assert (at.scores(), at.position()) == ([42000, 52000, 11000], ("S3", 2, 3, 0))
 
 
+def test_a_noten_payment_on_its_way_is_not_kept_as_markers(evening):
+    at = evening("marchao-3p").start(round="E3", honba=3, scores=(48000, 30000, 27000))
+    pay(at, (2, None, 3000), pause_s=QUIET_S)
+    at.wait(200)
+    pay(at, (0, 1, 1000), (0, 2, 1000), (2, None, 1000))
+    at.wait(QUIET_S)
+    assert (at.scores(), at.position()) == ([46000, 31000, 28000], ("E3", 2, 4, 0))
+
+
+@pytest.mark.parametrize("pressed", [None, 0])
+def test_the_next_dealers_marker_shows_a_draw_in_which_nothing_moved(evening, pressed):
+    at = evening().start()
+    at.players.next_walls()
+    if pressed is not None:
+        at.players.press(pressed, Key.DEALER)
+    pay(at, (1, None, 100), pause_s=QUIET_S)
+    assert (at.position(), "CHECK" in at.lamps()) == (("E2", 1, 1, 0), False)
+
+
+def test_change_made_just_after_a_hand_does_not_open_it_again(evening):
+    at = evening("zoo-3p").start()
+    pay(at, (2, 1, 8000), pause_s=QUIET_S)
+    pay(at, (0, 2, 5000))
+    assert (len(at.booked), at.scores()) == (1, [35000, 43000, 27000])
+
+
+def test_walls_raised_before_a_payment_do_not_make_the_hand_a_last_draw(evening):
+    at = evening("marchao-3p").start(round="S2", honba=2, scores=(1000, 47000, 57000))
+    at.players.riichi(Riichi(seat=0))
+    at.wait(200)
+    at.players.lift_riichi_sticks()
+    at.players.next_walls()
+    pay(at, (None, 0, 1000), (2, 0, 5000), (1, 0, 12000), (0, 1, 5000), pause_s=6)
+    assert (at.scores(), at.position()) == ([13000, 40000, 52000], ("S3", 2, 0, 0))
+
+
 def test_a_marker_put_out_after_a_tsumo_is_not_the_deposit_put_back(evening):
     at = evening("chanta-3p").start(round="E2")
     at.players.riichi(Riichi(seat=1))

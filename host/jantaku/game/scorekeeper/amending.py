@@ -7,7 +7,7 @@ from jantaku.game.refusal import Refusal
 from jantaku.game.scorekeeper.evidence import Evidence
 from jantaku.game.scorekeeper.ledger import Ledger, Line
 from jantaku.game.scorekeeper.reading import Verdict, read
-from jantaku.game.scorekeeper.trays import payers
+from jantaku.game.scorekeeper.trays import minus
 from jantaku.game.state import Status
 
 AMEND_WITHIN_S = 90
@@ -54,8 +54,11 @@ def paid_again(ledger: Ledger, seen: Evidence) -> bool:
         return False
     if put_right:
         return whole.line.state.paid_scores != after.paid_scores
-    paid = payers(before, after.paid_scores)
-    going_back = not paid or ledger.rules.game.starting_score in (seen.trays or ())
+    was, now = (minus(state.paid_scores, before.scores) for state in (after, whole.line.state))
+    going_back = min(was) >= 0 or ledger.rules.game.starting_score in (seen.trays or ())
     if after.status is Status.FINISHED and going_back:
         return False
-    return paid < payers(before, whole.line.state.paid_scores)
+    changes = list(zip(was, now, strict=True))
+    # Somebody new has paid, and nobody has had anything back.
+    new_payer = any(new < 0 <= old for old, new in changes)
+    return new_payer and all(new <= old for old, new in changes if old < 0)

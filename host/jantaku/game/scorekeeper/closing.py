@@ -22,25 +22,22 @@ def starting_trays(rules: Rules) -> Amounts:
 
 
 def note_ending(rules: Rules, booked: State, seen: Evidence, now: Reading) -> None:
-    """Just before the trays change: keeps them, if they are the best account of the game's end."""
+    """Just before the trays change: keeps them, if they are the best account of a last hand."""
     trays, ending, stood_s = seen.trays, seen.ending_trays, seen.now_s - seen.moved_s
     if trays is None or booked.status is Status.FINISHED:
         return
     if now.verdict is Verdict.UNEXPLAINED and now.adds_up and stood_s >= _LOOKING_S:
         now = read_at(rules, booked, seen, trays)
-    state = now.line.state
-    if state.status is Status.PLAYING:
-        return
-    if now.verdict is Verdict.AGREED:
+    state, exact = now.line.state, now.verdict is Verdict.ENDED
+    if now.verdict is Verdict.AGREED and state.status is Status.DEALER_CHOICE:
         # The last dealer has not answered. With walls up, they are more likely playing on.
         seen.ending_trays, seen.ending_stood_s = trays, 0 if seen.raises_s else stood_s
-    elif len(state.hands) == len(booked.hands):
-        return
-    elif now.verdict is Verdict.ENDED or not sum(now.owed):
+    elif exact or (len(state.hands) > len(booked.hands) and not sum(now.owed)):
         best_s = 0 if ending is None else seen.ending_stood_s
-        took_pot = now.verdict is Verdict.ENDED and sum(trays) > sum(ending or trays)
+        took_pot = exact and sum(trays) > sum(ending or trays)
         if ending is None or took_pot or stood_s > best_s or not _homeward(rules, ending, trays):
-            seen.ending_trays, seen.ending_stood_s = trays, max(stood_s, best_s)
+            seen.ending_trays = None if state.status is Status.PLAYING else trays
+            seen.ending_stood_s = max(stood_s, best_s)
 
 
 def note_agreement(rules: Rules, seen: Evidence) -> None:

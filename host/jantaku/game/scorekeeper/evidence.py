@@ -49,7 +49,7 @@ class Evidence(BaseModel):
     paying_s: float | None = None
     """When the trays left the scores, if they have."""
     read_as: Amounts | None = None
-    """The scores that the trays were last read as, while that reading is provisional."""
+    """The scores of a provisional hand that has been seen paid in full."""
     stakes: list[Stake] = []
     raises_s: list[float] = []
     """When walls came up. The first dealt the hand in play."""

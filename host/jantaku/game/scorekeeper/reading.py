@@ -71,11 +71,18 @@ def read(rules: Rules, booked: State, seen: Evidence) -> Reading:
     at_rest = Reading(Verdict.OWING if any(owed) else Verdict.AGREED, line, owed)
     if seen.settling or seen.trays == seen.undone_trays:
         return at_rest
-    if unpaid := _hand_without_payment(rules, line, seen, owed):
-        return unpaid
+    unpaid = _without_payment(rules, line, seen, owed)
+    # New walls alone may be a misdeal. The dealer button, or a riichi before them, settles it.
+    if signalled := [each for each in unpaid if standing(seen) or _named(each.outcome, seen)]:
+        return _choose(rules, signalled, seen, seen.raises_s[-1])
     if _part_of(owed, seen.owed):
         return at_rest
-    return _paid_hand(rules, booked, seen) or replace(at_rest, verdict=Verdict.UNEXPLAINED)
+    if paid := _paid_hand(rules, booked, seen):
+        return paid
+    if unpaid:
+        # Only the next dealer's markers explain these trays.
+        return _choose(rules, unpaid, seen, seen.raises_s[-1])
+    return replace(at_rest, verdict=Verdict.UNEXPLAINED)
 
 
 def nearest_reading(rules: Rules, unexplained: Reading, seen: Evidence) -> Reading:
@@ -109,31 +116,26 @@ def _timed(line: Line, at_s: float) -> State:
     return replace(line.state, seconds=at_s) if at_s > line.state.seconds else line.state
 
 
-def _hand_without_payment(
-    rules: Rules, line: Line, seen: Evidence, owed: Amounts
-) -> Reading | None:
-    """New walls alone may be a misdeal. The dealer button, or a riichi before them, settles it."""
+def _without_payment(rules: Rules, line: Line, seen: Evidence, owed: Amounts) -> list[_Candidate]:
+    """How the hand may have ended before new walls came up, with nothing paid."""
     if len(seen.raises_s) < 2 or line.state.status is not Status.PLAYING:
-        return None
+        return []
     raised_s = seen.raises_s[-1]
-    stakes = standing(seen)
-    if any(stake.at_s > raised_s for stake in stakes):
-        return None
-    candidates = [
+    if any(stake.at_s > raised_s for stake in standing(seen)):
+        return []
+    return [
         _Candidate(line, outcome, left, seen.markers)
         for outcome in explanations(rules, _timed(line, raised_s), line.state.scores)
-        if stakes or _named(outcome, seen)
         # The next dealer may have put out a marker already.
         for left in [owed if _part_of(owed, seen.owed) else owing(rules, outcome.state, seen)]
         if _part_of(left, seen.owed)
     ]
-    return _choose(rules, candidates, seen, raised_s)
 
 
 def _paid_hand(rules: Rules, booked: State, seen: Evidence) -> Reading | None:
     starts = _starts(rules, played_on(rules, Line((), booked)), seen)
     candidates = [each for start in starts for each in _with_stakes(rules, start, seen)]
-    reading = _choose(rules, candidates, seen, seen.moved_s)
+    reading = _choose(rules, candidates, seen, seen.moved_s) if candidates else None
     return _bust(rules, booked, seen, reading) or reading
 
 
@@ -229,12 +231,8 @@ def _had_time(candidate: _Candidate, seen: Evidence, at_s: float) -> bool:
     return candidate.outcome.ending.outcome is not Outcome.DRAW or not too_soon
 
 
-def _choose(
-    rules: Rules, candidates: list[_Candidate], seen: Evidence, at_s: float
-) -> Reading | None:
+def _choose(rules: Rules, candidates: list[_Candidate], seen: Evidence, at_s: float) -> Reading:
     """A dealer button that fits no outcome was pressed at the wrong seat, and is ignored."""
-    if not candidates:
-        return None
     named = [each for each in candidates if _named(each.outcome, seen)] or candidates
     if seen.dealer_press is not None:
         # The last dealer's button says that play goes on, if it can.

@@ -86,7 +86,3 @@ def marker_layouts(rules: Rules, state: State, trays: Amounts) -> Iterator[Amoun
                     at_seat(players, dealer, own * marker),
                     at_seat(players, (dealer + step) % players, (count - own) * marker),
                 )
-
-
-def payers(before: State, trays: Amounts) -> set[int]:
-    return {seat for seat, change in enumerate(minus(trays, before.scores)) if change < 0}

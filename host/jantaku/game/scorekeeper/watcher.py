@@ -171,7 +171,9 @@ class Watcher:
         if self._unexplained and self._finished_paying():
             self.reading = nearest_reading(rules, self.reading, seen)
         reading, state = self.reading, self.reading.line.state
-        seen.read_as = state.paid_scores if self._ended else None
+        # A stick in somebody's hand may pass for a marker, so such a reading is not held on to.
+        held = reading.markers in (seen.markers, self._none) or state.paid_scores == seen.read_as
+        seen.read_as = state.paid_scores if self._ended and held else None
         if seen.trays is None:
             return
         if state.status is Status.FINISHED and seen.settling:

@@ -1,11 +1,12 @@
 import random
+from itertools import pairwise
 
 import pytest
 
 from jantaku_firmware import VERSION
 from jantaku_firmware.table.feed import Feed
 from jantaku_firmware.table.journal import Journal
-from jantaku_protocol import codec
+from jantaku_protocol import codec, pacing
 from jantaku_protocol.codec import Committed, Identify, Look, Plan, Refused, RefusedReason
 from tests.firmware.table.hosted import HostedTable, connected, setup
 from tests.firmware.table.memory import blank, fram
@@ -154,3 +155,29 @@ def test_the_host_is_awaited_only_while_it_owes_an_answer():
     assert controller.awaits_host
     table.unplug()
     assert (controller.connected, controller.awaits_host) == (False, False)
+
+
+def after_each_scan(table, look):
+    controller, seen = table.rig.runner.controller, []
+    scan = controller.scan
+    controller.scan = lambda *times: (scan(*times), seen.append(look(table.rig.runner)))
+    return seen
+
+
+def test_the_hosts_answer_is_on_the_displays_in_the_scan_after_the_entry():
+    table = connected()
+    table._show["honba"] = 7
+    seen = after_each_scan(table, lambda it: (it.fram.written, bytes(it.circuit.displays.lit())))
+    table.keys(0, "DEALER")
+    entered = [written for written, _ in seen].index(seen[-1][0])
+    assert seen[entered][1] != seen[entered + 1][1] == seen[-1][1]
+
+
+@pytest.mark.parametrize(("late", "most"), [(False, 16), (True, 1)])
+def test_a_backlog_goes_a_window_a_scan_while_there_is_time(late, most, monkeypatch):
+    table = with_entries(70)
+    monkeypatch.setattr(pacing, "late", lambda: late)
+    seen = after_each_scan(table, lambda _: len(table.entries))
+    table.connect()
+    assert sequences(table) == list(range(1, 71))
+    assert max(after - before for before, after in pairwise(seen)) == most

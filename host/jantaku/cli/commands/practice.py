@@ -12,7 +12,7 @@ app = typer.Typer()
 
 _READY = Words(
     "練習用の卓が {port} にあります。別の端末で --serial {port} を指定してください。",
-    "A practice table is on {port}. In another terminal, give --serial {port}",
+    "A practice table is ready. In another terminal, give --serial {port}",
 )
 
 

@@ -13,7 +13,7 @@ from jantaku.scoring.score import Line
 
 
 class Reply(BaseModel):
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
 
 
 class PaymentAnswer(Reply):

@@ -298,9 +298,9 @@ def test_a_power_cut_does_not_make_the_next_payment_part_of_the_hand_before(nigh
     night.wait(300)
     night.rig.power_cycle()
     night.reconnect()
-    night.players.hand_over(1, 2, 8300)
+    night.players.hand_over(1, 2, 8000)
     night.players.next_walls()
     night.players.press(2, Key.DEALER)
     night.wait(40)
-    assert night.hands() == [[[25000] * 4, [25000, 16700, 33300, 25000]]]
+    assert night.hands() == [[[25000] * 4, [25000, 17000, 33000, 25000]]]
     assert night.position() == ("E3", 2, 0, 0)

@@ -50,6 +50,12 @@ class Drawing(NamedTuple):
         return self.view.game is not None and self.view.game.status is not Status.FINISHED
 
     @property
+    def provisional(self) -> bool:
+        """The displays show a hand's result that is not booked yet."""
+        game = self.view.game
+        return bool(game and game.provisional and len(game.provisional.hands) > len(game.hands))
+
+    @property
     def closed(self) -> bool:
         return self.view.use.kind is UseKind.OUT_OF_SERVICE and not self.playing
 

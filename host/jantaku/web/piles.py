@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from jantaku.language import Words
+from jantaku.parlor.parlor import Parlor
 from jantaku.store.notices import Notice, NoticeKind
 
 _URGENT = {
@@ -17,17 +18,24 @@ _OTHER = Words("お知らせ", "Notice")
 
 class Pile(NamedTuple):
     title: Words
+    table: str
     urgent: bool
+    settled: bool
+    """A wrong payment, at a table whose sticks are no longer wrong."""
     notices: list[Notice]
     """Oldest first. The newest is the one on show."""
 
 
-def piles(notices: Iterable[Notice]) -> list[Pile]:
+def piles(parlor: Parlor, notices: Iterable[Notice]) -> list[Pile]:
     """A table's wrong payments make one pile. Other notices must say the same to share one."""
     found: dict[object, Pile] = {}
     for notice in sorted(notices, key=lambda each: [*_TITLES, each.kind].index(each.kind)):
-        kind = notice.kind
+        kind, table = notice.kind, parlor.tables[notice.table]
+        wrong = table.game is not None and table.game.keeper.seen.wrong
+        settled = kind is NoticeKind.WRONG_PAYMENT and not wrong
         key = notice.table, kind, kind is NoticeKind.WRONG_PAYMENT or notice.text
-        pile = Pile(_TITLES.get(kind, _OTHER), kind in _URGENT, [])
+        pile = Pile(
+            _TITLES.get(kind, _OTHER), table.name, kind in _URGENT and not settled, settled, []
+        )
         found.setdefault(key, pile).notices.append(notice)
-    return list(found.values())
+    return sorted(found.values(), key=lambda pile: pile.settled)

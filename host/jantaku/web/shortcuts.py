@@ -53,7 +53,7 @@ def _changes(booked: BookedHand, names: Sequence[str]) -> Iterator[tuple[Words, 
         for seat, name in enumerate(names):
             label = _NOTEN if seat in form.tenpai else _TENPAI
             yield label.fill(name=name), {"tenpai": sorted({*form.tenpai} ^ {seat})}
-    if booked.ending:
+    if booked.place == len(booked.ledger.states[-1].hands) - 1:
         yield _UNDO, {"outcome": "undo"}
 
 

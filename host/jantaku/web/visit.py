@@ -50,12 +50,16 @@ def _templates(package: str) -> Environment:
         undefined=StrictUndefined,
         auto_reload=False,
     )
-    templates.globals |= {"terms": terms, "side_name": side_name, "position": position}
+    templates.globals |= {
+        "terms": terms,
+        "side_name": side_name,
+        "position": position,
+        "piles": piles,
+    }
     templates.filters |= {
         "number": "{:,}".format,
         "signed": terms.signed,
         "capital": terms.capital,
-        "piles": piles,
         "zip": zip,
         "qr": _qr_code,
         "json": lambda value: to_json(value).decode(),

@@ -190,3 +190,5 @@ def test_a_game_whose_end_is_only_provisional_is_still_in_play(shop, api, page):
     for path in ("/", "/board", "/tables/1", "/games/1", f"/t/{key}"):
         assert "57,000" in page(path)
         assert "Ended" not in page(path)
+    assert "Fix the provisional hand" in page("/")
+    assert "takes its place" in page("/games/1/entry")

@@ -14,6 +14,7 @@ from jantaku.game.events import Riichi
 from jantaku.game.walls import SIDES
 from jantaku.language import Words
 from jantaku.parlor.declined import conflict
+from jantaku.rules.sticks import compartment_values
 from jantaku.sim.players import Players
 from jantaku.sim.visitor.turns import SharedTable
 from jantaku.web import segments
@@ -69,12 +70,15 @@ class Visitor:
                 "卓を起動しています。少し待って開き直してください。",
                 "The table is starting. Try again in a moment.",
             )
+        table = visit.site.parlor.tables[table_id]
         return visit.render(
             "visitor.html",
             package=PACKAGE,
             look=await look_if_online(visit.site, table_id),
             table=drawing(visit.site, table_id),
-            kept=visit.site.parlor.tables[table_id],
+            stick_values=compartment_values(table.rules) if table.has_trays else (),
+            counts=table.memory.counts,
+            slots=table.memory.slots,
             turns=self._table,
             side=side,
             segments=segments,

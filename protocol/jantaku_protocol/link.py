@@ -86,7 +86,8 @@ class Link:
             if at == count:
                 return
             pacing.pause()
-            at = self._reader.read(data, at, min(count, at + _BYTES_TO_PAUSE))
+            end = at + _BYTES_TO_PAUSE
+            at = self._reader.read(data, at, end if end < count else count)
             if self._reader.length >= _HEADER:
                 pacing.pause()
                 self._hear(self._reader.buffer, self._reader.length, now_ms)

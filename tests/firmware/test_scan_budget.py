@@ -96,9 +96,9 @@ def test_a_steady_scan_makes_at_most_200_calls(scans, phase):
     assert silent <= 45
 
 
-def locked(flags, script=steady_scans):
+def locked(flags, script=steady_scans.__file__):
     path = os.pathsep.join(str(ROOT / folder) for folder in ("firmware", "protocol", ""))
-    command = [micropython(), script.__file__]
+    command = [micropython(), script]
     steady = "".join(str(int(flag)) for flag in flags)
     return subprocess.run(
         command, input=steady, env={"MICROPYPATH": path}, capture_output=True, text=True

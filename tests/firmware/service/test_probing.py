@@ -2,6 +2,7 @@
 
 import random
 from itertools import groupby
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,7 @@ from jantaku_firmware.table.keys import Key
 from jantaku_protocol import codec
 from jantaku_protocol.face import Lamp
 from tests.firmware.table.hosted import connected
+from tests.firmware.test_scan_budget import locked
 
 DRIVES = {(wire.name, wire.side): number for number, wire in OUTPUTS.items()}
 BELT, LID_UP, LID_DOWN = (
@@ -173,3 +175,8 @@ def test_a_top_opened_within_a_scan_stops_a_jog(table):
     runner.inputs[s.CENTRE_SENSORS_AT] &= ~s.TOP_CLOSED
     runner.controller.tend(0)
     assert not any(runner.circuit.outputs())
+
+
+def test_tending_a_jog_allocates_nothing_so_it_may_interrupt_a_collection():
+    done = locked([], Path(__file__).with_name("tended.py"))
+    assert (done.returncode, done.stdout + done.stderr) == (0, "")

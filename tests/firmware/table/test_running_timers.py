@@ -19,5 +19,5 @@ def test_a_scan_with_timers_running_makes_at_most_200_calls(scans):
 
 
 def test_a_scan_with_timers_running_allocates_nothing_on_micropython(scans):
-    done = locked((scan.steady for scan in scans), running_timers)
+    done = locked((scan.steady for scan in scans), running_timers.__file__)
     assert done.returncode == 0, done.stdout + done.stderr

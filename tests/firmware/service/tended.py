@@ -1,0 +1,30 @@
+"""Jogs the lid into its safety edge, tending with the heap locked before every scan."""
+
+import micropython
+
+from jantaku_firmware.sim.rig import Rig
+from jantaku_firmware.table import signals as s
+from jantaku_firmware.table.keys import Key
+from jantaku_protocol import codec
+
+rig = Rig(1, 136)
+controller, seen = rig.runner.controller, set()
+scan = controller.scan
+
+
+def tended(now_ms, link_ms):
+    micropython.heap_lock()
+    try:
+        controller.tend(now_ms)
+    finally:
+        micropython.heap_unlock()
+    seen.add(controller.board.outputs[s.CENTRE_DRIVES_AT])
+    scan(now_ms, link_ms)
+
+
+controller.scan = tended
+controller._answer(codec.Probe(8 * s.CENTRE_DRIVES_AT + 1, 0, "", 0))
+rig.set_key(0, Key.WALLS, True)
+rig.runner.mechanism.touch_edge(None)
+rig.wait(500)
+assert seen == {0, s.HOPPER_DOWN, s.HOPPER_UP}, seen

@@ -9,6 +9,7 @@ from jantaku.game.scorekeeper.evidence import SHORTEST_HAND_S
 from jantaku.game.scorekeeper.reading import Verdict
 from jantaku.game.state import Status
 from jantaku.parlor.table import Table
+from jantaku.rules.flow import AbortReason
 from jantaku.store.rows import Question
 
 
@@ -73,6 +74,9 @@ def dealer_named(table: Table, side: int, at: datetime, *, by_roulette: bool) ->
     # A power cut may have hidden a whole hand from the game's clock.
     same_boot = round(10 * seen.now_s) <= memory.uptime_ds
     just_begun = same_boot and seen.now_s < SHORTEST_HAND_S and len(seen.raises_s) < 2
+    if side == game.row.sides[1] and any(seen.raises_s):
+        # The tiles were dealt after the first press, and an abort may have passed the deal.
+        just_begun &= "pass" not in map(table.rules.aborts.after, AbortReason)
     agreed = keeper.reading.verdict is Verdict.AGREED
     if fresh and agreed and (just_begun or by_roulette):
         # The wrong seat pressed first, and the right one presses now.

@@ -414,6 +414,36 @@ def test_walls_raised_before_a_payment_do_not_make_the_hand_a_last_draw(evening)
     assert (at.scores(), at.position()) == ([13000, 40000, 52000], ("S3", 2, 0, 0))
 
 
+def test_a_nagashi_that_the_button_bears_out_is_not_a_tsumo_with_a_marker_out(evening):
+    at = evening("chanta-3p").start(round="E2", honba=1)
+    at.players.riichi(Riichi(seat=1))
+    at.wait(200)
+    at.players.lift_riichi_sticks()
+    pay(at, (1, 0, 6000), (2, 0, 3000))
+    at.players.press(1, Key.DEALER)
+    assert (at.scores(), at.position()) == ([44000, 28000, 32000], ("E2", 1, 2, 1000))
+
+
+def test_an_abort_that_passes_the_first_deal_does_not_begin_the_game_again(evening):
+    at = evening("tohoku-cup")
+    at.players.begin_game()
+    at.players.next_walls()
+    at.wait(15)
+    at.players.press(1, Key.DEALER)
+    at.players.next_walls()
+    assert at.position() == ("E2", 1, 1, 0)
+
+
+def test_an_abort_soon_after_a_misdeal_is_one_hand(evening):
+    at = evening().start()
+    at.players.next_walls()
+    at.wait(20)
+    at.players.press(0, Key.DEALER)
+    at.players.next_walls()
+    at.wait(QUIET_S)
+    assert (at.position(), at.lines()) == (("E1", 0, 1, 0), [""] * 4)
+
+
 def test_a_marker_put_out_after_a_tsumo_is_not_the_deposit_put_back(evening):
     at = evening("chanta-3p").start(round="E2")
     at.players.riichi(Riichi(seat=1))

@@ -191,7 +191,8 @@ def _explain(rules: Rules, line: Line, seen: Evidence) -> list[_Candidate]:
                     for seat, out in enumerate(markers)
                 )
             ]
-            if any(each.outcome.likely for each in found):
+            known = markers == seen.markers
+            if any(e.outcome.likely or (known and _named(e.outcome, seen)) for e in found):
                 return found
             rare = rare or found
     return rare

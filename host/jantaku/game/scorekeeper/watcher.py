@@ -108,7 +108,7 @@ class Watcher:
 
     def walls_raised(self) -> None:
         seen = self.seen
-        if self._ended and seen.raises_around_payment()[1]:
+        if self._ended and seen.paying_s is not None and seen.raises_around_payment()[1]:
             self._book(self.reading)
         seen.raises_s = [*seen.raises_s[:1], *seen.raises_s[1:][-2:], seen.now_s]
         self._look()

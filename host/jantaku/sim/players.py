@@ -34,6 +34,8 @@ class Players:
         self.seats = range(rules.players)
         self.sides = [side for side in range(SIDES) if rules.players == SIDES or side != empty_side]
         """By seat."""
+        self.pressed_ms = 0
+        """When `press` last pressed a key."""
 
     def sit(self, first_dealer: int) -> None:
         """Seat 0 is from now on this side."""
@@ -46,6 +48,7 @@ class Players:
         return [read_face(bytes(lit[side])) for side in self.sides]
 
     def press(self, seat: int, key: int) -> None:
+        self.pressed_ms = self.table.now_ms()
         self.table.press(self.sides[seat], key)
 
     def lay_out(self, scores: tuple[int, ...] | None = None) -> None:

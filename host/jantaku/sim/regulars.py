@@ -20,6 +20,7 @@ from jantaku.store.rows import Question
 from jantaku_firmware.table.keys import Key
 from jantaku_protocol.face import Lamp
 
+_ROULETTE_MS = 3500
 _AT_THE_END = {Lamp.RESULT, Lamp.QUESTION, Lamp.HAN, Lamp.POINTS}
 
 
@@ -66,12 +67,13 @@ class Regulars:
         """By roulette, which also starts over if a game is still on the table."""
         players = self.players
         players.lay_out()
-        players.press(0, Key.ROULETTE)
-        self._table.wait(3500)
+        began_ms = self._spin_roulette()
         for seat, face in enumerate(players.faces()):
             if face.line == QUESTION_LINES[Question.START_OVER]:
                 players.answer(seat, yes=True)
+                began_ms = self._table.now_ms()
         self._read_game()
+        self._began_ms = began_ms
 
     def carry_on(self) -> bool:
         """Takes up the game on the displays, if there is one, after the players' absence."""
@@ -115,6 +117,19 @@ class Regulars:
         playing = Lamp.RESULT not in faces[0].lamps
         return playing and faces[truth.dealer].rows[0].dealer and faces[0].honba == truth.honba
 
+    def _spin_roulette(self) -> int:
+        """Returns when it stopped. Against a clock, players watch for the last results to go."""
+        players, table = self.players, self._table
+        players.press(0, Key.ROULETTE)
+        over_ms = table.now_ms() + _ROULETTE_MS
+        while self._rules.clock.minutes and table.now_ms() < over_ms:
+            if Lamp.RESULT not in players.faces()[0].lamps:
+                break
+            table.wait(100)
+        stopped_ms = table.now_ms()
+        table.wait(max(0, over_ms - stopped_ms))
+        return stopped_ms
+
     def _sit_down(self, truth: State) -> None:
         self.truth = truth
         self._began_ms = self._table.now_ms() - int(1000 * truth.seconds)
@@ -143,7 +158,9 @@ class Regulars:
         self._table.wait(int(1000 * self._rng.uniform(least_s, most_s)))
 
     def _timed(self, event: Event) -> Event:
-        return event.model_copy(update={"at": (self._table.now_ms() - self._began_ms) / 1000})
+        """Without trays, a hand ends at the press that enters it."""
+        at_ms = self._table.now_ms() if self.players.sticks else self.players.pressed_ms
+        return event.model_copy(update={"at": (at_ms - self._began_ms) / 1000})
 
     def _in_hand(self, event: Event) -> None:
         before, self.truth = self.truth, apply(self._rules, self.truth, self._timed(event))

@@ -444,6 +444,16 @@ def test_an_abort_soon_after_a_misdeal_is_one_hand(evening):
     assert (at.position(), at.lines()) == (("E1", 0, 1, 0), [""] * 4)
 
 
+def test_change_made_just_after_a_draw_without_payment_does_not_lose_it(evening):
+    at = evening().start()
+    at.players.next_walls()
+    at.players.press(1, Key.DEALER)
+    at.wait(QUIET_S)
+    pay(at, (2, 3, 8000), (3, 2, 8000))
+    at.wait(QUIET_S)
+    assert (len(at.booked), at.position()) == (1, ("E2", 1, 1, 0))
+
+
 def test_a_marker_put_out_after_a_tsumo_is_not_the_deposit_put_back(evening):
     at = evening("chanta-3p").start(round="E2")
     at.players.riichi(Riichi(seat=1))

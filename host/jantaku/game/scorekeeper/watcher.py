@@ -79,8 +79,11 @@ class Watcher:
             seen.paying_s = seen.now_s
         stakes.note_withdrawals(self.rules, self.ledger.line(), seen)
         if amending.paid_again(self.ledger, seen):
-            seen.paying_s = self.state.seconds
+            booked, seen.paying_s = self.state, self.state.seconds
             self.ledger.take_back()
+            if booked.scores == self.state.scores:
+                # Should this be only change being made, the hand without payment is read again.
+                seen.dealer_press = booked.dealer
             seen.raises_s, seen.owed = [0, *[seen.now_s for _ in seen.raises_s[:1]]], self._none
             seen.forget_doubts()
         self._look()

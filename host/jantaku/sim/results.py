@@ -2,7 +2,8 @@
 
 Measured in 4,754 four-player and 1,264 three-player hands of Tenhou games: the shares of ron,
 double ron, tsumo, draws, aborts and nagashi, the number of riichi, how often a riichi wins, tenpai
-at a draw, and han and fu. These are drawn apart, and then made to suit each other.
+at a draw, and han and fu. These are drawn apart, and then made to suit each other. Under
+Tenhou's rules they end about as many games by a bust as really ended so.
 
 Assumed: everything in `_ASSUMED`; one more han for about every five bonus tiles that a set has
 beyond Tenhou's; and a points game's values, which are a made-up function of han.

@@ -20,11 +20,6 @@ def at_seat(players: int, seat: int, amount: int) -> Amounts:
     return tuple(amount * (each == seat) for each in range(players))
 
 
-def paid_scores(state: State) -> Amounts:
-    """What the trays should hold. Deposits left at the end of a game are in none."""
-    return state.paid_scores
-
-
 def _marker(rules: Rules) -> int:
     """A dealer marks each honba with one of their smallest sticks."""
     sticks = rules.starting_sticks

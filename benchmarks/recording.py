@@ -23,7 +23,8 @@ from jantaku_firmware.table.fram import Fram
 from jantaku_firmware.table.journal import Journal
 from jantaku_protocol import codec
 
-GAMES = 24
+# More than a journal holds. Fewer, played over and over, would flatter the daemon's caches.
+GAMES = 256
 
 
 class Happening(NamedTuple):

@@ -19,7 +19,7 @@ from jantaku.game.events import (
 from jantaku.game.record import Start
 from jantaku.game.refusal import Refusal
 from jantaku.game.scorekeeper.ledger import Ledger, stamped
-from jantaku.game.scorekeeper.trays import minus, paid_scores, plus
+from jantaku.game.scorekeeper.trays import minus, plus
 from jantaku.game.state import Claim, State, Status
 from jantaku.language import Words
 from jantaku.parlor.declined import Cause, Declined, no_such
@@ -123,7 +123,7 @@ def _declared(rules: Rules, booked: _Booked) -> Event:
         with suppress(KeyError, Refusal):
             winners = tuple(_winner(win, values[win.value.base]) for win in ending.wins)
             win = Win(discarder=ending.discarder, winners=winners, at=event.at, source=event.source)
-            if paid_scores(apply(rules, before, win)) == paid_scores(after):
+            if apply(rules, before, win).paid_scores == after.paid_scores:
                 return win
     return event
 

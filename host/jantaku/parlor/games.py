@@ -6,7 +6,7 @@ from jantaku.game.events import Abort, Chombo, Draw, Event, Sticks, Win
 from jantaku.game.record import Start
 from jantaku.game.scorekeeper.keeper import Scorekeeper
 from jantaku.game.scorekeeper.ledger import Ledger
-from jantaku.game.scorekeeper.trays import minus, paid_scores, plus
+from jantaku.game.scorekeeper.trays import minus, plus
 from jantaku.game.state import Status
 from jantaku.game.walls import SIDES
 from jantaku.parlor import news, seating
@@ -168,7 +168,7 @@ def _allow_for(keeper: Scorekeeper, new: Ledger, *, asks: bool) -> None:
     seen.undone_trays = seen.ending_trays = None
     seen.stakes = [stake for stake in seen.stakes if not (over or after.riichi[stake.seat])]
     if asks and not (was_over and over):
-        seen.owed = plus(seen.owed, minus(paid_scores(before), paid_scores(after)))
+        seen.owed = plus(seen.owed, minus(before.paid_scores, after.paid_scores))
         seen.settling = seen.settling or was_over or over or seen.trays is None
         seen.wrong = False
 

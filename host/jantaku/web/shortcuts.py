@@ -50,9 +50,11 @@ def _changes(booked: BookedHand, names: Sequence[str]) -> Iterator[tuple[Words, 
         if form.outcome == "ron":
             yield _TSUMO, {"outcome": "tsumo"}
     if form.outcome == "draw":
+        in_riichi = [each.seat for each in form.riichis()]
         for seat, name in enumerate(names):
-            label = _NOTEN if seat in form.tenpai else _TENPAI
-            yield label.fill(name=name), {"tenpai": sorted({*form.tenpai} ^ {seat})}
+            if seat not in in_riichi:
+                label = _NOTEN if seat in form.tenpai else _TENPAI
+                yield label.fill(name=name), {"tenpai": sorted({*form.tenpai} ^ {seat})}
     if booked.place == len(booked.ledger.states[-1].hands) - 1:
         yield _UNDO, {"outcome": "undo"}
 

@@ -54,7 +54,7 @@ def test_every_setting_reaches_the_daemon_and_flags_win(serve, tmp_path, monkeyp
     assert dict(more["backup_plan"]) == {"folder": tmp_path / "Copies", "keep_days": 3}
     broker = more["broker"]
     assert (broker.address, broker.password.get_secret_value()) == (("127.0.0.1", 8883), "Secret")
-    assert flagged == settings._replace(port=0, address="::1")
+    assert flagged == settings._replace(port=0, address="::1", rules="m-league")
     assert (flagged_furnish("")[0].name, flagged_more["ports"]) == ("m-league", ("COM9",))
 
 

@@ -1,5 +1,6 @@
 """How long the command takes from start to end: the median of eleven runs."""
 
+import os
 import subprocess
 import sys
 from statistics import median
@@ -22,6 +23,8 @@ def run_s(arguments: str) -> float:
 
 
 def main() -> None:
+    # An installed copy has its bytecode.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     figures = Figures()
     for arguments, target_s in TARGETS_S.items():
         took_s = median(run_s(arguments) for _ in range(RUNS))

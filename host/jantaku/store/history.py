@@ -47,6 +47,10 @@ class Search(NamedTuple):
     newest_first: bool = False
 
 
+# Never behind the news, whose ids do not go back even when a backup is restored.
+LATEST_CHANGE = (
+    "max((SELECT coalesce(max(change), 0) FROM games), (SELECT coalesce(max(id), 0) FROM news))"
+)
 _COLUMNS = "SELECT id, table_id, rule_set, status, use, started_at, ended_at, revision, change"
 _SEATS = (
     "SELECT side, player_id, name, external_id, staff, stand_in, score, chips, rank, result"

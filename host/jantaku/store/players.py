@@ -3,14 +3,13 @@
 import sqlite3
 import unicodedata
 
+from jantaku.store.history import LATEST_CHANGE
 from jantaku.store.rows import Player
 
 _PLAYERS = "SELECT id, name, external_id FROM players"
 _ERASED = "…"
 _NAMED = "(instr(folded_name, ?) OR instr(folded_name, ?) OR instr(folded_name, ?))"
 _GAMES = "SELECT DISTINCT game_id FROM seats WHERE player_id = :id"
-# Never behind the news, whose ids do not go back even when a backup is restored.
-_LATEST_CHANGE = "max((SELECT max(change) FROM games), (SELECT coalesce(max(id), 0) FROM news))"
 _HIRAGANA, _KATAKANA = range(ord("ぁ"), ord("ゖ") + 1), range(ord("ァ"), ord("ヶ") + 1)
 _SCRIPTS = (
     dict(zip(_KATAKANA, _HIRAGANA, strict=True)),
@@ -84,7 +83,7 @@ class Players:
     def _mark_games(self, player: Player, *, revised: bool) -> None:
         self._db.execute(
             "UPDATE games SET revision = revision + :revised, change = numbered.change FROM ("
-            f" SELECT game_id, {_LATEST_CHANGE} + row_number() OVER () AS change"
+            f" SELECT game_id, {LATEST_CHANGE} + row_number() OVER () AS change"
             f" FROM ({_GAMES})) AS numbered WHERE id = numbered.game_id",
             {"id": player.id, "revised": revised},
         )

@@ -15,7 +15,7 @@ from jantaku.game.record import Start
 from jantaku.rules.model import Rules
 from jantaku.store.fittings import Fittings
 from jantaku.store.high_water import HighWater
-from jantaku.store.history import History
+from jantaku.store.history import LATEST_CHANGE, History
 from jantaku.store.notices import Notices
 from jantaku.store.players import Players
 from jantaku.store.reports import Reports
@@ -48,10 +48,6 @@ _TABLES = (
 _GAMES = (
     "SELECT id, table_id, rule_set, status, started_at, ended_at, start, events, state, use,"
     " revision FROM games"
-)
-# Never behind the news, whose ids do not go back even when a backup is restored.
-_NEXT_CHANGE = (
-    "(SELECT max(coalesce(max(change), 0), (SELECT coalesce(max(id), 0) FROM news)) + 1 FROM games)"
 )
 _parse_rules = lru_cache(maxsize=256)(Rules.model_validate_json)
 
@@ -157,7 +153,7 @@ class Store:
         (game_id,) = self._db.execute(
             "INSERT INTO games (rule_set, started_at, use, start, table_id, status, ended_at,"
             " revision, events, state, change)"
-            f" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {_NEXT_CHANGE}) RETURNING id",
+            f" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {LATEST_CHANGE} + 1) RETURNING id",
             (
                 self._rule_set(game.rules),
                 game.started_at.isoformat(),
@@ -175,7 +171,7 @@ class Store:
         game = game._replace(revision=game.revision + 1)
         self._db.execute(
             "UPDATE games SET table_id = ?, status = ?, ended_at = ?, revision = ?, events = ?,"
-            f" state = ?, change = {_NEXT_CHANGE} WHERE id = ?",
+            f" state = ?, change = {LATEST_CHANGE} + 1 WHERE id = ?",
             (*_changing(game), game.id),
         )
         self._save_seats(game)

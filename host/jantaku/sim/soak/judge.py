@@ -104,7 +104,8 @@ class Judge:
     def _is_marked(self, game: Game) -> bool:
         keeper, (game_id, booked) = game.keeper, self._booked
         events = (*keeper.events[booked if game_id == game.row.id else 0 :], *keeper.shown.events)
-        asking = keeper.seen.wrong or keeper.shown.state.status is Status.DEALER_CHOICE
+        choosing = keeper.shown.state.status is Status.DEALER_CHOICE
+        asking = choosing or keeper.wants_dealer or keeper.seen.wrong
         return asking or any(event.source is Source.GUESSED for event in events)
 
 

@@ -50,7 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("presets", nargs="*", default=PRESETS)
     parser.add_argument("--hands", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=11)
+    parser.add_argument("--seed", type=int, default=12)
     parser.add_argument("--no-button", action="store_true", help="never press the dealer button")
     options = parser.parse_args()
     habits = Habits(forgets_dealer_button=1) if options.no_button else Habits()

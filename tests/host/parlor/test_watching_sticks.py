@@ -454,6 +454,15 @@ def test_change_made_just_after_a_draw_without_payment_does_not_lose_it(evening)
     assert (len(at.booked), at.position()) == (1, ("E2", 1, 1, 0))
 
 
+def test_half_a_last_payment_that_levels_the_trays_is_not_putting_back(evening):
+    at = evening("chanta-3p").start(round="S3", scores=(36000, 35000, 34000))
+    at.players.riichi(Riichi(seat=2))
+    at.wait(60)
+    at.players.lift_riichi_sticks()
+    pay(at, (0, 2, 1000), (None, 2, 1000), (1, 2, 1000), pause_s=10)
+    assert at.scores() == [35000, 34000, 36000]
+
+
 def test_a_marker_put_out_after_a_tsumo_is_not_the_deposit_put_back(evening):
     at = evening("chanta-3p").start(round="E2")
     at.players.riichi(Riichi(seat=1))

@@ -55,9 +55,10 @@ def sticks_going_back(rules: Rules, booked: State, seen: Evidence, now: Reading)
     trays, ending = seen.trays, seen.ending_trays
     if trays is None or ending is None or trays == ending or sum(trays) < sum(ending):
         return False
-    if trays == starting_trays(rules):
-        return True
     stood = read_at(rules, booked, seen, ending)
+    if trays == starting_trays(rules):
+        # If those trays fitted no outcome and the deposits were taken since, it was half a payment.
+        return stood.verdict is not Verdict.UNEXPLAINED or sum(trays) == sum(ending)
     if stood.verdict is not Verdict.ENDED:
         return False
     if trays == stood.line.state.scores != stood.line.state.paid_scores:

@@ -13,7 +13,7 @@ from jantaku.game.refusal import Refusal
 from jantaku.game.scorekeeper.evidence import QUIET_S
 from jantaku.game.state import WINDS, State, Status
 from jantaku.game.transfers import transfers
-from jantaku.parlor.display import ASK_DEALER, ASK_WORTH, QUESTION_LINES
+from jantaku.parlor.lines import ASK_DEALER, ASK_WORTH, QUESTION_LINES
 from jantaku.sim.players import Players
 from jantaku.sim.results import random_hand
 from jantaku.store.rows import Question

@@ -10,6 +10,7 @@ from jantaku.game.engine import replay
 from jantaku.game.events import Foul, Riichi, Win, Winner
 from jantaku.game.record import Record
 from jantaku.parlor import display
+from jantaku.parlor.lines import ASK_DEALER, ASK_WORTH, QUESTION_LINES
 from jantaku.parlor.table import Table
 from jantaku_firmware.table.keys import Key
 from jantaku_protocol.face import CHARACTERS
@@ -70,7 +71,7 @@ def test_random_play_breaks_nothing_and_leaves_a_way_to_a_new_game(evening, capl
 
 
 def test_the_segments_have_every_letter_that_the_table_asks_with():
-    lines = [*display.QUESTION_LINES.values(), display.ASK_DEALER, display.ASK_WORTH]
+    lines = [*QUESTION_LINES.values(), ASK_DEALER, ASK_WORTH]
     assert set("".join(lines)) <= set(CHARACTERS)
 
 

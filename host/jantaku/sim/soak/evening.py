@@ -9,7 +9,7 @@ from typing import cast
 
 from jantaku.game.record import Start
 from jantaku.game.state import Status
-from jantaku.parlor.display import QUESTION_LINES
+from jantaku.parlor.lines import QUESTION_LINES
 from jantaku.parlor.table import Table
 from jantaku.rules.loader import load_rules, preset_names
 from jantaku.rules.model import Rules

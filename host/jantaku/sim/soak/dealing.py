@@ -33,7 +33,7 @@ _MISCOUNTS = {"forgotten_tile": -1, "foreign_tile": 1, "wrong_set": 4}
 
 class Dealing:
     def __init__(self, rig: Rig, tiles: int, rng: Random, faults: Counter[str]) -> None:
-        self.calm, self._side = False, 0
+        self._calm, self._side = False, 0
         self.stopped_at_the_top = False
         """The controller was stopped with the last walls up and their lifts still driven."""
         self._rig, self._tiles, self._rng, self._faults = rig, tiles, rng, faults
@@ -43,7 +43,7 @@ class Dealing:
 
     def next_walls(self, side: int) -> None:
         self._side, self.stopped_at_the_top = side, False
-        troubled = not self.calm and self._rng.random() < _TROUBLED_SHARE
+        troubled = not self._calm and self._rng.random() < _TROUBLED_SHARE
         kind, swept = next(self._kinds) if troubled else "", False
         self._rig.runner.build_scan_ms = self._rng.choice(_BUILD_SCANS_MS)
         for _ in range(_MOST_PRESSES):
@@ -60,6 +60,16 @@ class Dealing:
                 if not (self._model.hopper_open or self._on_top()) or self._lit(Lamp.FAULT):
                     self._wait_until_still()
         raise Broken("play resumes", f"No walls after {_MOST_PRESSES} presses: {self._line()!r}.")
+
+    def calm_down(self) -> None:
+        """No more troubles. A fault that still stands would hide the host's questions."""
+        self._calm = True
+        for _ in range(_MOST_PRESSES):
+            if not (self._lit(Lamp.FAULT) or self._model.hopper_open):
+                return
+            self._press()
+            self._wait_until_still()
+        raise Broken("play resumes", f"No press clears the fault {self._line()!r}.")
 
     def _sweep_and_close(self, kind: str) -> None:
         if kind:

@@ -131,9 +131,9 @@ class _Evening:
 
     def _calm_down(self) -> None:
         self._faults.stop()
-        if self._dealing:
-            self._dealing.calm = True
         self._rig.wait(_FORM_MS)
+        if self._dealing:
+            self._dealing.calm_down()
 
     @property
     def _table(self) -> Table:

@@ -25,6 +25,7 @@ COLLECTING_MS = 10
 _UART_TX_INTERRUPT = 1 << 5
 _FRAM_COMMAND_BYTES, _FRAM_READ = 4, 0x03
 _BYTES_PER_MS = 11
+_RANDOM_BIT = 0x4006001C
 _INSTRUCTIONS_PER_TICK = 32
 
 
@@ -58,6 +59,7 @@ class Chip:
         self._wire_pins()
         self._wire_usb()
         self._wire_uart()
+        self._wire_entropy()
 
     @property
     def now_ms(self):
@@ -146,6 +148,14 @@ class Chip:
             self.mcu.set_interrupt(uart.irq, bool(raised))
 
         uart.check_interrupts = check_interrupts
+
+    def _wire_entropy(self):
+        """The emulator's random bit never changes, so each start would draw the same link id."""
+        oscillator, chance = self.mcu.find_peripheral(_RANDOM_BIT), Chance(1, "oscillator")
+        read = oscillator.read_uint32
+        oscillator.read_uint32 = lambda offset: (
+            chance.below(2) if offset == _RANDOM_BIT & 0xFFF else read(offset)
+        )
 
     def _wire_pins(self):
         mcu, circuit = self.mcu, self.circuit

@@ -8,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from jantaku.cli.main import app
+from jantaku.game.scorekeeper.keeper import Scorekeeper
 from jantaku.parlor import happenings, intake
 from jantaku.parlor.table import Table
 from jantaku.sim.soak.run import soak
@@ -116,3 +117,13 @@ def test_a_host_that_misses_the_riichi_sticks_fails_though_it_applies_each_entry
 def test_keeping_a_fault_from_staff_fails(monkeypatch):
     monkeypatch.setattr(Table, "tell_staff", lambda *_: None)
     assert failed_checks(25, 3, builds=True) == ["told"]
+
+
+def test_a_host_that_sees_no_stick_move_runs_out_of_excuses(monkeypatch):
+    changed = Scorekeeper.trays_changed
+    monkeypatch.setattr(
+        Scorekeeper,
+        "trays_changed",
+        lambda keeper, trays: changed(keeper, keeper.seen.trays or trays),
+    )
+    assert failed_checks(4, 30, builds=False) == ["true game"]

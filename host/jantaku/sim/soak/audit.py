@@ -81,8 +81,7 @@ def _replay(
 
     It gets the staff's corrections too, but for those that a restore has undone.
     """
-    table = Table(store, store.table(TABLE))
-    judge = Judge(timed=bool(table.rules.clock.minutes))
+    table, judge = Table(store, store.table(TABLE)), Judge()
     ends = {hand.written: hand for hand in hands}
     epochs: set[bytes] = set()
     for count, (epoch, entry) in enumerate(witness.written, 1):

@@ -8,8 +8,8 @@ from jantaku.game.state import State, Status
 from jantaku.parlor.table import Game
 from jantaku.sim.soak.report import Broken
 
-# In an evening. Reading sticks is fallible with no fault at all, but in under 1 hand in 1,000.
-_MOST_MISREAD = 2
+# In an evening. Reading sticks is fallible with no fault at all, but seldom.
+_MOST_MISREAD, _MOST_MARKED = 2, 6
 
 
 class TrueHand(NamedTuple):
@@ -37,10 +37,9 @@ class Judge:
     The hands after it are then wrong too, until staff correct the game or it comes right.
     """
 
-    def __init__(self, *, timed: bool) -> None:
+    def __init__(self) -> None:
         self.readings: Counter[str] = Counter()
-        self._timed = timed
-        self._astray = self._clock_is_off = False
+        self._astray = False
         # What has destroyed evidence of this hand, and of the last, whose deal began this one.
         self._loss: str | None = None
         self._last_loss: str | None = None
@@ -57,17 +56,14 @@ class Judge:
             self._replaced, self._game = self._game, game
 
     def note_loss(self, cause: str) -> None:
-        self._loss, self._clock_is_off = cause, self._timed
+        self._loss = cause
 
     def note_correction(self) -> None:
-        self._astray = self._clock_is_off = False
-        self._last_loss = None
+        self._astray, self._last_loss = False, None
 
     def look(self, hand: TrueHand) -> None:
-        if hand.game != self._true_game:
-            self._clock_is_off &= bool(self._loss or self._last_loss)
-            if hand.calm:
-                self.note_correction()
+        if hand.calm and hand.game != self._true_game:
+            self.note_correction()
         if hand.raise_lost and not self._loss:
             self._loss = "lost_raise"
         reading = self._reading(hand)
@@ -86,20 +82,15 @@ class Judge:
             return self._loss
         if self._astray:
             return "not_yet_corrected"
-        if self._game and self._is_marked(self._game):
+        if self._game and self._is_marked(self._game) and self.readings["marked"] < _MOST_MARKED:
             return "marked"
         if self._last_loss:
             return self._last_loss
-        if self._clock_is_off and self._ends_differ(hand):
-            return "lost_clock"
         if hand.inferred and self.readings["misread"] < _MOST_MISREAD:
             return "misread"
         shown, true = _shown(self._game), _outline(hand.sides, hand.state)
         detail = f"After entry {hand.written} the host has {shown}; the truth is {true}."
         raise Broken("true game", detail)
-
-    def _ends_differ(self, hand: TrueHand) -> bool:
-        return bool(self._game and self._game.keeper.shown.state.time_up != hand.state.time_up)
 
     def _is_marked(self, game: Game) -> bool:
         keeper, (game_id, booked) = game.keeper, self._booked

@@ -1,7 +1,7 @@
 """A huge floor: the daemon idle, in play, and draining a full journal, beside a bare loop.
 
 Each table is a light peer on a pseudo-terminal. It sends recorded play, from a game of its own on,
-with every hand squeezed into 10 s.
+with every hand squeezed into 10 s. That is the rush. In the calm after it, a hand takes 2 minutes.
 """
 
 import argparse
@@ -11,7 +11,7 @@ import resource
 import selectors
 import sys
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from datetime import datetime
 from itertools import chain
@@ -30,10 +30,11 @@ from recording import Game, Hand, Happening, full_journal, hands_from, record
 from jantaku.store.database import DATABASE, read_only
 from jantaku_protocol import codec
 
-HAND_S = 10
+RUSH_HAND_S = 10
+CALM_HAND_S = 120
 IDLE_S = 15
 BARE_S = 30
-GIVE_UP_S = 180
+GIVE_UP_S = 600
 TIMERS_S = 0.1
 
 
@@ -42,17 +43,30 @@ class Spell(NamedTuple):
     ended_s: float
     cores: float
 
+    @property
+    def seconds(self) -> float:
+        return self.ended_s - self.began_s
+
     def holds(self, at_s: float) -> bool:
         return self.began_s <= at_s < self.ended_s
 
 
-class Hall:
-    """Tables in play, and one more that comes back from an outage with its journal full."""
+class Spells(NamedTuple):
+    idle: Spell
+    rush: Spell
+    drains: tuple[Spell, Spell]
+    """One in the rush, and one in the calm."""
 
-    def __init__(self, games: list[Game], backlog: list[Hand], tables: int, answer: int) -> None:
-        self.peers = [Peer(number, answer) for number in range(1, tables + 1)]
-        self.absentee = Peer(tables + 1, answer)
-        self.absentee.plugged_in = False
+
+class Hall:
+    """Tables in play, and one more for each backlog, which comes back from an outage."""
+
+    def __init__(
+        self, games: list[Game], backlogs: Sequence[list[Hand]], tables: int, answer: int
+    ) -> None:
+        self.everyone = [Peer(number + 1, answer) for number in range(tables + len(backlogs))]
+        self.peers, self.absentees = self.everyone[:tables], self.everyone[tables:]
+        self._hand_s = RUSH_HAND_S
         self.listeners: list[Listener] = []
         self.hands = 0
         self._games, self._selector = games, selectors.DefaultSelector()
@@ -62,12 +76,10 @@ class Hall:
         for number, peer in enumerate(self.peers):
             for happening in games[number % len(games)].trays:
                 peer.enter(happening, 0)
-        for happening in chain.from_iterable(backlog):
-            self.absentee.enter(happening, 0)
-
-    @property
-    def everyone(self) -> list[Peer]:
-        return [*self.peers, self.absentee]
+        for absentee, backlog in zip(self.absentees, backlogs, strict=True):
+            absentee.plugged_in = False
+            for happening in chain.from_iterable(backlog):
+                absentee.enter(happening, 0)
 
     def close(self) -> None:
         for peer in self.everyone:
@@ -75,8 +87,7 @@ class Hall:
         for listener in self.listeners:
             listener.stream.close()
 
-    def run(self, host: served.Served, play_s: float, clients: int) -> tuple[Spell, Spell, Spell]:
-        """Idle, in play, and in play while the absentee drains."""
+    def run(self, host: served.Served, play_s: float, clients: int) -> Spells:
         self._until(host, lambda: all(peer.caught_up for peer in self.peers))
         for _ in range(clients):
             listener = Listener(host.open_stream())
@@ -86,14 +97,15 @@ class Hall:
         idle = self._for(host, IDLE_S)
         random = Random(1)
         for number in range(len(self.peers)):
-            script = self._script(number, time() + random.uniform(0, HAND_S))
+            script = self._script(number, time() + random.uniform(0, RUSH_HAND_S))
             self._schedule(number, script)
-        play = self._for(host, play_s)
-        self.absentee.plugged_in = True
-        drain = self._until(host, lambda: self.absentee.caught_up)
+        rush, in_rush = self._for(host, play_s), self._drain(host, self.absentees[0])
+        self._hand_s = CALM_HAND_S
+        self._for(host, RUSH_HAND_S / 2)
+        in_calm = self._drain(host, self.absentees[1])
         self._due.clear()
         self._for(host, 2)
-        return idle, play, drain
+        return Spells(idle, rush, (in_rush, in_calm))
 
     def answers_ms(self, spell: Spell) -> list[float]:
         return [
@@ -103,11 +115,15 @@ class Hall:
             if spell.holds(entered_s)
         ]
 
+    def _drain(self, host: served.Served, absentee: Peer) -> Spell:
+        absentee.plugged_in = True
+        return self._until(host, lambda: absentee.caught_up)
+
     def _script(self, number: int, at_s: float) -> Iterator[tuple[float, Happening]]:
         for hand in hands_from(self._games, number):
             hand_ds = sum(happening.after_ds for happening in hand)
             for happening in hand:
-                at_s += HAND_S * happening.after_ds / hand_ds
+                at_s += self._hand_s * happening.after_ds / hand_ds
                 yield at_s, happening
             self.hands += 1
 
@@ -184,19 +200,18 @@ class Stored:
 
 
 def measure(
-    games: list[Game], backlog: list[Hand], tables: int, clients: int, seconds: float
+    games: list[Game], backlogs: Sequence[list[Hand]], tables: int, clients: int, seconds: float
 ) -> Figures:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
-        hall = stack.enter_context(closing(Hall(games, backlog, tables, codec.Show.CODE)))
+        hall = stack.enter_context(closing(Hall(games, backlogs, tables, codec.Show.CODE)))
         data, ports = folder / "daemon", [peer.port for peer in hall.everyone]
         with served.daemon(data, served.make_token(data), ports) as daemon:
-            idle, play, drain = hall.run(daemon, seconds, clients)
-            peak_mb = daemon.peak_mb()
-        stored = Stored(data, hall)
-        bare = stack.enter_context(closing(Hall(games, backlog, tables, codec.Committed.CODE)))
+            idle, play, drains = hall.run(daemon, seconds, clients)
+            peak_mb, stored = daemon.peak_mb(), Stored(data, hall)
+        bare = stack.enter_context(closing(Hall(games, backlogs, tables, codec.Committed.CODE)))
         with served.bare_loop(folder / "bare", [peer.port for peer in bare.everyone]) as loop:
-            bare_idle, bare_play, bare_drain = bare.run(loop, min(seconds, BARE_S), 0)
+            bare_idle, bare_play, bare_drains = bare.run(loop, min(seconds, BARE_S), 0)
 
     figures, answers_ms, bare_ms = Figures(), hall.answers_ms(play), bare.answers_ms(bare_play)
     print(f"{tables} tables and {clients} stream clients for {seconds:g} s:")
@@ -208,18 +223,20 @@ def measure(
     figures.show("CPU in play", f"{play.cores:.0%} of a core", "under 100%", met=play.cores < 1)
     figures.show("Peak memory", f"{peak_mb:.0f} MB", "under 250", met=peak_mb < 250)
     figures.show("CPU idle", f"{idle.cores:.1%} of a core", "under 10%", met=idle.cores < 0.1)
-    drain_s, bare_drain_s = (spell.ended_s - spell.began_s for spell in (drain, bare_drain))
-    drained = f"{len(hall.absentee.entered_s):,} entries, {len(backlog):,} hands"
-    figures.show(f"Draining {drained}", f"{drain_s:.1f} s", "under 30", met=drain_s < 30)
-    figures.latency("  meanwhile, an entry to its display state", hall.answers_ms(drain), 100)
-    figures.latency("  meanwhile, an entry to a stream client", stored.events_ms(drain), 100)
+    for when, drain, backlog in zip(("rush", "calm"), drains, backlogs, strict=True):
+        drained = f"{sum(map(len, backlog)):,} entries, {len(backlog):,} hands"
+        took_s, most_s = drain.seconds, 30 * len(backlog) / len(backlogs[1])
+        what = f"Draining {drained}, in the {when}"
+        figures.show(what, f"{took_s:.1f} s", f"under {most_s:.0f}", met=took_s < most_s)
+        figures.latency("  meanwhile, an entry to its display state", hall.answers_ms(drain), 100)
+        figures.latency("  meanwhile, an entry to a stream client", stored.events_ms(drain), 100)
     print("The bare loop, and the daemon as a multiple of it:")
     for what, own, other, unit in (
         ("Median answer", median(answers_ms), median(bare_ms), "ms"),
         ("p99 answer", p99(answers_ms), p99(bare_ms), "ms"),
         ("CPU in play", 100 * play.cores, 100 * bare_play.cores, "%"),
         ("CPU idle", 100 * idle.cores, 100 * bare_idle.cores, "%"),
-        ("Draining", drain_s, bare_drain_s, "s"),
+        ("Draining in the calm", drains[1].seconds, bare_drains[1].seconds, "s"),
     ):
         figures.show(what, f"{other:.1f} {unit}: {own / other:.1f}x")
     return figures
@@ -229,13 +246,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=256)
     parser.add_argument("--clients", type=int, default=100)
-    parser.add_argument("--seconds", type=float, default=300, help="of play, before the drain")
-    parser.add_argument("--backlog", type=int, help="hands to drain, if not a full journal")
+    parser.add_argument("--seconds", type=float, default=300, help="of the rush, before a drain")
+    parser.add_argument(
+        "--share", type=float, default=0.1, help="of a journal, drained in the rush"
+    )
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     games = record()
-    backlog = full_journal(games)[: options.backlog]
-    sys.exit(measure(games, backlog, options.tables, options.clients, options.seconds).missed)
+    full = full_journal(games)
+    backlogs = full[: round(options.share * len(full))], full
+    sys.exit(measure(games, backlogs, options.tables, options.clients, options.seconds).missed)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """What the rules make of a hand's end, and the state that it leads to."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from jantaku.game.checks import facing
 from jantaku.game.events import Source
@@ -59,8 +58,7 @@ def end_hand(rules: Rules, state: State, ending: Ending, source: Source | None =
         source or Source.ENTERED,
         chips_known(rules, ending),
     )
-    paid = replace(
-        state,
+    paid = state._replace(
         scores=scores,
         deposits=deposits,
         chips=pay(state.chips, 0, chips_moved)[0],

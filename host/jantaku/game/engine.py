@@ -1,6 +1,5 @@
 """A game is a fold: `begin`, then `apply` for each event. Both are pure."""
 
-from dataclasses import replace
 from typing import assert_never
 
 from jantaku.game.checks import check_allowed, check_form, check_scores, check_seat, riichi_cost
@@ -64,7 +63,7 @@ def apply(rules: Rules, state: State, event: Event) -> State:
     claimed = claims(rules, state, event) if isinstance(event, Win) else []
     check_allowed(rules, state, event)
     if event.at is not None and event.at > state.seconds:
-        state = replace(state, seconds=event.at)
+        state = state._replace(seconds=event.at)
     match event:
         case Riichi():
             return _riichi(rules, state, event)
@@ -88,9 +87,9 @@ def apply(rules: Rules, state: State, event: Event) -> State:
             return finish(rules, state, End.CALLED)
         case EndGame():
             reported = _adjust(state, Adjust(scores=event.scores))
-            return finish(rules, replace(reported, deposits=event.deposits or 0), End.REPORTED)
+            return finish(rules, reported._replace(deposits=event.deposits or 0), End.REPORTED)
         case Continue():
-            return replace(state, status=Status.PLAYING)
+            return state._replace(status=Status.PLAYING)
         case _:
             assert_never(event)
     return end_hand(rules, state, ending, event.source)
@@ -142,7 +141,7 @@ def _position(rules: Rules, start: Start) -> tuple[int | None, int]:
 def _stake(state: State, seat: int, amount: int, reason: Reason) -> State:
     staked = (Payment(seat, POT, amount, reason),) if amount else ()
     scores, deposits = pay(state.scores, state.deposits, staked)
-    return replace(state, scores=scores, deposits=deposits, staked=state.staked + staked)
+    return state._replace(scores=scores, deposits=deposits, staked=state.staked + staked)
 
 
 def _adjust(state: State, adjust: Adjust) -> State:
@@ -150,18 +149,18 @@ def _adjust(state: State, adjust: Adjust) -> State:
     owed = [before - after for before, after in zip(state.scores, scores, strict=True)]
     moved = tuple(Payment(*transfer, Reason.ADJUST) for transfer in transfers(owed))
     honba = state.honba if adjust.honba is None else adjust.honba
-    return replace(state, scores=scores, honba=honba, staked=state.staked + moved)
+    return state._replace(scores=scores, honba=honba, staked=state.staked + moved)
 
 
 def _riichi(rules: Rules, state: State, riichi: Riichi) -> State:
     kinds = tuple(riichi.kind if seat == riichi.seat else k for seat, k in enumerate(state.riichi))
     cost = riichi_cost(rules, riichi.kind)
-    return _stake(replace(state, riichi=kinds), riichi.seat, cost, Reason.RIICHI)
+    return _stake(state._replace(riichi=kinds), riichi.seat, cost, Reason.RIICHI)
 
 
 def _foul(rules: Rules, state: State, foul: Foul) -> State:
     penalties = rules.fouls.penalties(foul.kind)
-    state = replace(state, fouls=(*state.fouls, foul))
+    state = state._replace(fouls=(*state.fouls, foul))
     if Penalty.DEPOSIT in penalties:
         state = _stake(state, foul.seat, rules.fouls.deposit, Reason.FOUL)
     if Penalty.CHOMBO in penalties:

@@ -1,7 +1,5 @@
 """After a hand is paid: who deals next, with how many honba, and whether the game goes on."""
 
-from dataclasses import replace
-
 from jantaku.game.ranks import busted, ranks
 from jantaku.game.settlement import finish
 from jantaku.game.state import End, Ending, Outcome, State, Status
@@ -25,8 +23,7 @@ def advance(rules: Rules, state: State, ending: Ending) -> State:
                 extended = True
                 wind = 0 if rules.extension.kind == "from_east" else wind
     chooses = repeats and _last_dealer_rank(rules, state, ending) in rules.last_dealer.chooses
-    return replace(
-        state,
+    return state._replace(
         status=Status.DEALER_CHOICE if chooses else Status.PLAYING,
         wind=wind,
         dealer=dealer,

@@ -1,6 +1,5 @@
 """What a hand would be paid, asked outside any game. The engine's own payments give the answer."""
 
-from dataclasses import replace
 from typing import Annotated, NamedTuple, Self
 
 from jantaku.game.answer import ErrorAnswer, LineAnswer, Reply, WinAnswer
@@ -66,11 +65,11 @@ def quote(rules: Rules, hand: Hand, situation: Situation) -> Quote:
 
 def _state(rules: Rules, situation: Situation) -> State:
     """Refuses a kind of riichi that the rules lack."""
-    state = replace(begin(rules), honba=situation.honba)
+    state = begin(rules)._replace(honba=situation.honba)
     if not situation.riichi:
         return state
     riichi = Riichi(seat=situation.seat_wind, kind=RiichiKind(situation.riichi))
-    return replace(state, riichi=apply(rules, state, riichi).riichi)
+    return state._replace(riichi=apply(rules, state, riichi).riichi)
 
 
 def quote_waits(rules: Rules, hand: ReadyHand, situation: Situation) -> list[Wait]:

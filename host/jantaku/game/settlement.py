@@ -1,7 +1,6 @@
 """The end of a game: leftover deposits, ranks and results."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from jantaku.game.ranks import busted, ranks, standing
 from jantaku.game.state import (
@@ -36,8 +35,7 @@ def finish(rules: Rules, state: State, end: End) -> State:
         ),
         ResultLine(Item.CHOMBO, _chombo_penalties(rules, state)),
     ]
-    return replace(
-        state,
+    return state._replace(
         status=Status.FINISHED,
         honba=state.hands[-1].honba if state.hands else state.honba,
         scores=scores,

@@ -1,7 +1,6 @@
 """A game at one moment, with every payment that led there and its reason."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -128,8 +127,7 @@ class Settlement(NamedTuple):
     """They add up to the results."""
 
 
-@dataclass(frozen=True, slots=True)
-class State:
+class State(NamedTuple):
     """Tuples are by seat. Once finished, round, dealer and honba are those of the last hand."""
 
     scores: tuple[int, ...]

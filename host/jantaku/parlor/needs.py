@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 from jantaku.game.answer import Reply, WinAnswer
@@ -35,7 +34,7 @@ class SeatNeeds(Reply):
 
 
 def needs(rules: Rules, state: State) -> list[SeatNeeds]:
-    return list(_needs(rules, replace(state, hands=())))
+    return list(_needs(rules, state._replace(hands=())))
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,6 @@
 """The payment chart for the side table. Every figure comes from the engine's own payments."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 
 from jantaku.game.engine import begin
@@ -47,7 +46,7 @@ def _ron_and_tsumo(
     rules: Rules, language: Language, value: Value, dealer: bool, honba: int = 0
 ) -> tuple[str, str]:
     """What the hand costs, or with `honba`, what those add. Seat 0 deals."""
-    state, wins = replace(begin(rules), honba=honba), (Claim(0 if dealer else 1, value),)
+    state, wins = begin(rules)._replace(honba=honba), (Claim(0 if dealer else 1, value),)
     reason = Reason.HONBA if honba else Reason.HAND
     ron, tsumo = (
         [p.amount for p in payments(rules, state, ending) if p.reason is reason] or [0]

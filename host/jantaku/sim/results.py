@@ -10,7 +10,6 @@ beyond Tenhou's; and a points game's values, which are a made-up function of han
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -116,7 +115,7 @@ def random_endings(rules: Rules, rng: Random) -> Iterator[tuple[State, Event]]:
     while True:
         state = begin(rules)
         while state.status is Status.PLAYING:
-            state = replace(state, seconds=state.seconds + _HAND_SECONDS)
+            state = state._replace(seconds=state.seconds + _HAND_SECONDS)
             *during, last = random_hand(rules, state, rng)
             for event in during:
                 state = apply(rules, state, event)

@@ -1,9 +1,9 @@
 """The legal outcomes that leave given trays."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, fields
 from functools import lru_cache
 from operator import attrgetter, sub
+from typing import NamedTuple
 
 from jantaku.game.checks import facing
 from jantaku.game.endings import end_hand
@@ -15,11 +15,10 @@ from jantaku.game.state import Ending, State, Status
 from jantaku.rules.model import Rules
 from jantaku.rules.penalties import Penalty
 
-_going_on = attrgetter(*(f.name for f in fields(State) if f.name not in ("hands", "settlement")))
+_going_on = attrgetter(*(name for name in State._fields if name not in ("hands", "settlement")))
 
 
-@dataclass(frozen=True, slots=True)
-class Explanation:
+class Explanation(NamedTuple):
     event: Event
     """`apply` turns it into `state`. Its source is `inferred`."""
     state: State
@@ -103,12 +102,8 @@ def short_paid(rules: Rules, state: State, trays: Sequence[int]) -> list[Explana
     if state.status is not Status.PLAYING or empty not in held or rules.game.bust is None:
         return []
     wins = Wins(rules, state, held)
-
-    def wanted(shape: Shape) -> bool:
-        return set(shape.winners) == wins.moved.gained and wins.moved.lost <= shape.losing
-
     candidates = list(without_winner(rules, state, wins.moved))
-    for shape in wins.shapes(wanted):
+    for shape in wins.shapes(_same_winners):
 
         def pick(ladder: Ladder, last: int = shape.winners[-1]) -> Iterable[int]:
             tray = held[ladder.seat]
@@ -121,6 +116,10 @@ def short_paid(rules: Rules, state: State, trays: Sequence[int]) -> list[Explana
     short.sort(key=lambda c: (sum(max(empty - tray, 0) for tray in c.trays), c.kind))
     found = (explained(rules, state, c) for c in short if busted(rules, c.trays))
     return list({(one.ending.outcome, one.effect): one for one in found}.values())
+
+
+def _same_winners(moved: Moved, shape: Shape) -> bool:
+    return set(shape.winners) == moved.gained and moved.lost <= shape.losing
 
 
 def _falls_short(state: State, due: Trays, held: Trays, empty: int) -> bool:

@@ -1,7 +1,5 @@
 """The `sticks` event: which explanation is booked, or why there is none."""
 
-from dataclasses import replace
-
 from jantaku.game.events import Outcome, Source, Sticks
 from jantaku.game.inference.explanation import Explanation, explanations
 from jantaku.game.inference.slips import likeliest
@@ -63,7 +61,7 @@ def read_sticks(rules: Rules, state: State, sticks: Sticks) -> State:
     doubt = any(one.effect != fitting[0].effect for one in fitting[1:])
     source = sticks.source or (Source.GUESSED if doubt else Source.INFERRED)
     after = fitting[0].state
-    return replace(after, hands=(*after.hands[:-1], after.hands[-1]._replace(source=source)))
+    return after._replace(hands=(*after.hands[:-1], after.hands[-1]._replace(source=source)))
 
 
 def _dealt_by(found: list[Explanation], seat: int | None) -> list[Explanation]:

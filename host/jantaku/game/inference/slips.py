@@ -60,7 +60,7 @@ def likeliest(rules: Rules, state: State, held: Trays, next_dealer: int | None) 
             add(cost, one, final=next_dealer is None)
 
     weigh(without_winner(rules, state, wins.moved))
-    for shape in wins.shapes(partial(_resembles, wins.moved)):
+    for shape in wins.shapes(_resembles):
         add(_at_least(state, wins.moved, shape), shape)
     while True:
         cost, _, item, final = heappop(queue)

@@ -72,6 +72,21 @@ def _shape(
     )
 
 
+Wanted = Callable[[Moved, Shape], bool]
+
+
+@cache
+def _wanted(
+    players: int, causes: tuple[Liability, ...], moved: Moved, wanted: Wanted
+) -> tuple[Shape, ...]:
+    return tuple(shape for shape in _shapes(players, causes) if wanted(moved, shape))
+
+
+def _same_seats(moved: Moved, shape: Shape) -> bool:
+    either = shape.either
+    return shape.gaining == moved.gained - either and shape.losing == moved.lost - either
+
+
 class Ladder:
     """A win at each value that one of its winners can have, lowest first, priced on demand."""
 
@@ -121,18 +136,18 @@ class Wins:
         self._least = self._worths[False].ron[0]
         self.moved = Moved.of(state, trays)
 
-    def shapes(self, wanted: Callable[[Shape], bool]) -> Iterator[Shape]:
+    def shapes(self, wanted: Wanted) -> Iterator[Shape]:
         """Those that the rules would pay as they stand, in the order of preference."""
         rules, state = self._rules, self._state
         dead = facing(rules, state, Penalty.DEAD_HAND)
-        for shape in filter(wanted, _shapes(rules.players, rules.liability.applies_to)):
+        for shape in _wanted(rules.players, rules.liability.applies_to, self.moved, wanted):
             claims = [Claim(seat, self._least.value) for seat in shape.winners]
             paid = win_ending(rules, state, claims, shape.discarder).wins
             if len(paid) == len(claims) and not any(seat in dead for seat in shape.winners):
                 yield shape
 
     def exact(self) -> Iterator[Candidate]:
-        for shape in self.shapes(self._same_seats):
+        for shape in self.shapes(_same_seats):
             for win in self.priced(shape, lambda ladder: ladder.leaving(self._trays[ladder.seat])):
                 if win.trays == self._trays:
                     yield win
@@ -156,12 +171,6 @@ class Wins:
                 yield from self.priced(shape, pick, (*known, worths[step]))
             else:
                 yield ladder.at(step)
-
-    def _same_seats(self, shape: Shape) -> bool:
-        either = shape.either
-        return (
-            shape.gaining == self.moved.gained - either and shape.losing == self.moved.lost - either
-        )
 
     def _price(self, shape: Shape, worths: tuple[Worth, ...]) -> Candidate:
         claims = [

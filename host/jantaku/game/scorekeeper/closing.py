@@ -4,8 +4,6 @@ Sticks on their way back can pass through legal payments, and a payment can leav
 starting score. Of the trays that would end the game, those that stood longest are taken.
 """
 
-from dataclasses import replace
-
 from jantaku.game.events import Source, Stop
 from jantaku.game.scorekeeper.evidence import QUIET_S, Amounts, Evidence
 from jantaku.game.scorekeeper.reading import Reading, Verdict, read_at
@@ -89,7 +87,7 @@ def as_it_stood(rules: Rules, booked: State, seen: Evidence) -> Reading:
     line = reading.line
     if line.state.status is Status.DEALER_CHOICE:
         line = line.then(rules, Stop(at=seen.now_s, source=Source.GUESSED))
-    return replace(reading, line=line)
+    return reading._replace(line=line)
 
 
 def all_paid_that_can_be(rules: Rules, finished: State, trays: Amounts, owed: Amounts) -> bool:

@@ -1,7 +1,6 @@
 """What the evidence means, on top of the booked hands. Nothing here changes anything."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import product
 from typing import NamedTuple
@@ -36,8 +35,7 @@ class Verdict(Enum):
     UNEXPLAINED = auto()
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     verdict: Verdict
     line: Line
     owed: Amounts
@@ -82,7 +80,7 @@ def read(rules: Rules, booked: State, seen: Evidence) -> Reading:
     if unpaid:
         # Only the next dealer's markers explain these trays.
         return _choose(rules, unpaid, seen, seen.raises_s[-1])
-    return replace(at_rest, verdict=Verdict.UNEXPLAINED)
+    return at_rest._replace(verdict=Verdict.UNEXPLAINED)
 
 
 def nearest_reading(rules: Rules, unexplained: Reading, seen: Evidence) -> Reading:
@@ -113,7 +111,7 @@ def _part_of(owed: Amounts, whole: Amounts) -> bool:
 
 
 def _timed(line: Line, at_s: float) -> State:
-    return replace(line.state, seconds=at_s) if at_s > line.state.seconds else line.state
+    return line.state._replace(seconds=at_s) if at_s > line.state.seconds else line.state
 
 
 def _without_payment(rules: Rules, line: Line, seen: Evidence, owed: Amounts) -> list[_Candidate]:
@@ -207,7 +205,7 @@ def _bust(rules: Rules, booked: State, seen: Evidence, exact: Reading | None) ->
     outcomes = short_paid(rules, _timed(line, seen.moved_s), counted(line.state, seen))
     likely = [outcome for outcome in outcomes if outcome.likely or len(outcome.ending.wins) > 1]
     if exact:
-        return replace(exact, worth_unknown=bool(likely))
+        return exact._replace(worth_unknown=bool(likely))
     if not outcomes:
         return None
     unknown = len({outcome.state.scores for outcome in likely}) > 1

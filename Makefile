@@ -81,7 +81,7 @@ fuzz: setup
 
 soak: setup
 	$(BIN)/jantaku soak --seed 1 --hands 5000 --builds
-	$(BIN)/jantaku soak --seed 2 --hands 100000 --no-builds
+	for seed in 2 3 4 5; do $(BIN)/jantaku soak --seed $$seed --hands 25000 --no-builds || exit; done
 
 every-break: setup
 	JANTAKU_EVERY_BREAK=1 $(BIN)/pytest -q -n auto --timeout 0 tests/firmware/dealing/test_deals.py

@@ -8,7 +8,7 @@ from fastapi import FastAPI
 from pydantic import TypeAdapter
 
 from jantaku.api.guard import Guard
-from jantaku.api.problems import MEDIA_TYPE, ProblemDetails, answer_errors
+from jantaku.api.problems import MEDIA_TYPE, Problem, ProblemDetails, answer_errors
 from jantaku.api.routes import (
     events,
     games,
@@ -74,7 +74,7 @@ def build_app(site: Site, mounts: Iterable[Mount] = ()) -> FastAPI:
     )
     app.state.site = site
     app.add_middleware(Guard, allowed_hosts=site.settings.allowed_hosts)
-    answer_errors(app)
+    answer_errors(app, Problem.response)
     for router in ROUTERS:
         app.include_router(router, prefix=PREFIX)
     app.include_router(sessions.links)

@@ -2,10 +2,10 @@
 
 import logging
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from http import HTTPStatus
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.requests import HTTPConnection
 from fastapi.responses import JSONResponse
@@ -39,12 +39,15 @@ class Problem(Exception):
         self.status, self.code, self.words, self.headers = status, code, Words(ja, en), headers
         super().__init__(en)
 
+    def detail(self, language: Language) -> str:
+        return self.words.say(language).encode(errors="replace").decode()
+
     def response(self, connection: HTTPConnection) -> JSONResponse:
         details = ProblemDetails(
             title=HTTPStatus(self.status).phrase,
             status=self.status,
             code=self.code,
-            detail=self.words.say(language_of(connection)).encode(errors="replace").decode(),
+            detail=self.detail(language_of(connection)),
         )
         return JSONResponse(details.model_dump(), self.status, self.headers, MEDIA_TYPE)
 
@@ -77,9 +80,9 @@ def unknown_position() -> Problem:
     )
 
 
-def answer_errors(app: FastAPI) -> None:
-    async def answer(connection: HTTPConnection, error: Exception) -> JSONResponse:
-        return _problem(error).response(connection)
+def answer_errors(app: FastAPI, respond: Callable[[Problem, Request], Response]) -> None:
+    async def answer(request: Request, error: Exception) -> Response:
+        return respond(_problem(error), request)
 
     ours = (Problem, Declined, Refusal, RulesError, sqlite3.OperationalError)
     for kind in (*ours, RequestValidationError, HTTPException, Exception):

@@ -1,13 +1,9 @@
 """Adds the pages to the API's app."""
 
-import json
-from collections.abc import Awaitable, Callable
-from functools import partial
-from typing import Any
-
 from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 
+from jantaku.api.problems import Problem, answer_errors
 from jantaku.language import Words
 from jantaku.store.tokens import Role
 from jantaku.web.routes import (
@@ -50,20 +46,13 @@ def mount_pages(app: FastAPI) -> None:
     for router in ROUTERS:
         app.include_router(router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("jantaku.web", "static")]))
-    answers: dict[Any, Any] = app.exception_handlers
-    for kind, answer in answers.items():
-        answers[kind] = partial(_as_page, answer)
+    answer_errors(app, _as_page)
 
 
-async def _as_page(
-    answer: Callable[[Request, Exception], Awaitable[Response]], request: Request, error: Exception
-) -> Response:
+def _as_page(problem: Problem, request: Request) -> Response:
     """Outside the API, a problem is a page."""
     if request.scope["path"].startswith("/api/"):
-        return await answer(request, error)
-    visit = Visit(request, None)
-    headers = [(b"accept-language", visit.language.encode())]
-    problem = await answer(Request({**request.scope, "headers": headers}), error)
-    status, detail = problem.status_code, json.loads(bytes(problem.body))["detail"]
+        return problem.response(request)
+    visit, status = Visit(request, None), problem.status
     template = "sign_in.html" if status == 401 else "problem.html"
-    return visit.render(template, status=status, detail=detail, code=status)
+    return visit.render(template, status=status, detail=problem.detail(visit.language), code=status)

@@ -30,8 +30,7 @@ class Listening(NamedTuple):
 
 
 async def serve(
-    daemon: Daemon,
-    settings: Settings,
+    site: Site,
     *,
     mounts: Iterable[Mount] = (),
     listening: Callable[[Listening], None],
@@ -41,7 +40,7 @@ async def serve(
 
     With no admin token left, it makes one. There is a link then, and with `always_link`.
     """
-    site = Site(daemon, settings)
+    settings = site.settings
     config = uvicorn.Config(
         build_app(site, mounts),
         log_config=None,
@@ -65,7 +64,7 @@ async def serve(
     with _listen(settings) as listener:
         url = settings._replace(port=listener.getsockname()[1]).url
         listening(_welcome(site, url, always_link))
-        await _Server(config, daemon).serve([listener])
+        await _Server(config, site.daemon).serve([listener])
 
 
 class _Server(uvicorn.Server):

@@ -81,7 +81,7 @@ def run_daemon(
             checkup = Checkup(site, backups, relay)
             mounts = [checkup.mount, mount_pages, *(simulation.mounts if simulation else ())]
             serving = server.serve(
-                daemon, settings, mounts=mounts, listening=greet, always_link=bool(simulation)
+                site, mounts=mounts, listening=greet, always_link=bool(simulation)
             )
             relaying = [relay.run()] if relay else []
             await _until_one_ends(serving, daemon.run(), backups.run(), *relaying)

@@ -14,6 +14,7 @@ import pytest
 
 from jantaku.api.server import serve
 from jantaku.api.settings import Settings
+from jantaku.api.site import Site
 from jantaku.operation.backups import Backups
 from jantaku.operation.config import BackupPlan
 from jantaku.operation.health import Checkup
@@ -163,10 +164,10 @@ class Counter:
         self._loop, self._task = asyncio.get_running_loop(), asyncio.current_task()
         self.daemon = Daemon(store, lambda _: (self.rules, Setup()), (), usb=False)
         self.daemon.parlor.clock, self.daemon.ports.write = self.clock, self._write
-        await serve(self.daemon, self.settings, mounts=[self._mount], listening=self._started.put)
+        self._site = Site(self.daemon, self.settings)
+        await serve(self._site, mounts=[self._mount], listening=self._started.put)
 
     def _mount(self, app):
-        self._site = app.state.site
         Checkup(self._site, Backups(self.settings, BackupPlan()), None).mount(app)
 
 

@@ -1,7 +1,8 @@
 """Who is calling, and whether they may. Every route names one of the four guards at the end."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from hmac import compare_digest
 from typing import Annotated
 
 from fastapi import Depends, Request, Response
@@ -9,7 +10,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from jantaku.api.problems import Problem
 from jantaku.api.site import Here, Site
-from jantaku.store.tokens import LIFETIMES, Role, Secret, Token
+from jantaku.store.tokens import LIFETIMES, Role, Secret, Token, hashed
 
 _BEARER = HTTPBearer(auto_error=False, scheme_name="token")
 
@@ -31,7 +32,7 @@ def cookie_name(request: Request) -> str:
     return f"jantaku_session_{(request.scope.get('server') or ('', 0))[1]}"
 
 
-def address_of(request: Request) -> str:
+def _address_of(request: Request) -> str:
     return request.client.host if request.client else ""
 
 
@@ -50,8 +51,20 @@ def prove(site: Site, request: Request, secret: str, kind: Secret) -> Caller | N
     def find() -> Token | None:
         return site.store.tokens.find(secret, kind, site.now())
 
-    token = site.throttle.attempt(address_of(request), secret, find)
+    token = site.throttle.attempt(_address_of(request), secret, find)
     return Caller(token, lambda: find() is not None) if token else None
+
+
+def opened_by(site: Site, request: Request, key: str, keys: Mapping[int, str | None]) -> int | None:
+    """The id, among those of `keys`, whose QR code holds this key."""
+
+    def find() -> int | None:
+        for id_, own in keys.items():
+            if own and compare_digest(hashed(own), hashed(key)):
+                return id_
+        return None
+
+    return site.throttle.attempt(_address_of(request), key, find)
 
 
 def begin_session(site: Site, request: Request, response: Response, token: Token) -> None:

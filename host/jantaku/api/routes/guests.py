@@ -1,25 +1,22 @@
 """What a table's QR code reaches: that table's present game, and nothing else."""
 
 import json
-from hmac import compare_digest
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
-from jantaku.api.access import address_of
+from jantaku.api.access import opened_by
 from jantaku.api.fields import Body
 from jantaku.api.problems import Problem, offline
-from jantaku.api.site import Here, Site
+from jantaku.api.site import Here
 from jantaku.api.streams import RESPONSES, Stream
 from jantaku.api.views import PresentGame, present_game
 from jantaku.game.answer import Answer, Reply
 from jantaku.game.events import Win
 from jantaku.parlor import proposals
 from jantaku.parlor.needs import SeatNeeds, needs
-from jantaku.parlor.table import Table
 from jantaku.rules.model import Rules
 from jantaku.store.rows import NewsRow
-from jantaku.store.tokens import hashed
 
 router = APIRouter(prefix="/guest/{key}", tags=["guests"])
 
@@ -42,13 +39,8 @@ class NewProposal(Body):
 
 
 async def _table_id(site: Here, request: Request, key: Annotated[str, Path(max_length=100)]) -> int:
-    def find() -> int | None:
-        for table in site.parlor.tables.values():
-            if table.row.guest_key and compare_digest(hashed(table.row.guest_key), hashed(key)):
-                return table.id
-        return None
-
-    if table_id := site.throttle.attempt(address_of(request), key, find):
+    keys = {table.id: table.row.guest_key for table in site.parlor.tables.values()}
+    if table_id := opened_by(site, request, key, keys):
         return table_id
     raise Problem(
         404,
@@ -62,7 +54,9 @@ GuestTable = Annotated[int, Depends(_table_id)]
 """The id of the table whose `key` is in the path."""
 
 
-def guest_view(site: Site, table: Table) -> GuestView:
+@router.get("")
+async def get_guest_view(site: Here, table_id: GuestTable) -> GuestView:
+    table = site.parlor.tables[table_id]
     game, players = table.game, site.store.players
     ids = [who.player for who in game.row.occupants] if game else []
     found = [players.get(each) if each else None for each in ids]
@@ -74,11 +68,6 @@ def guest_view(site: Site, table: Table) -> GuestView:
         names=tuple(player.name if player else None for player in found),
         needs=tuple(needs(game.row.rules, game.keeper.shown.state)) if game else (),
     )
-
-
-@router.get("")
-async def get_guest_view(site: Here, table_id: GuestTable) -> GuestView:
-    return guest_view(site, site.parlor.tables[table_id])
 
 
 @router.get(

@@ -1,11 +1,10 @@
 """A tournament's pages: the organiser's, the projector's, the printer's and the players'."""
 
-from hmac import compare_digest
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Request, Response
+from fastapi import APIRouter, Path, Response
 
-from jantaku.api.access import STAFF, VIEWER, address_of
+from jantaku.api.access import STAFF, VIEWER, opened_by
 from jantaku.api.fields import PathId, QueryId
 from jantaku.api.problems import Problem
 from jantaku.api.routes.tournaments import Number
@@ -13,7 +12,6 @@ from jantaku.api.tournament_view import names_in, tournament_view, view_of
 from jantaku.parlor.declined import no_such
 from jantaku.parlor.tournament_formats import presets
 from jantaku.parlor.tournament_games import find_tournament, typed_scores
-from jantaku.store.tokens import hashed
 from jantaku.tournament.seating import earned_groups
 from jantaku.web.visit import Visit, Visiting
 
@@ -101,18 +99,11 @@ async def scores_dialog(
 
 @router.get("/seats/{key}")
 async def seats_page(
-    visit: Visiting,
-    request: Request,
-    key: Annotated[str, Path(max_length=100)],
-    player: QueryId = None,
+    visit: Visiting, key: Annotated[str, Path(max_length=100)], player: QueryId = None
 ) -> Response:
     """What the QR code opens. It needs no token, and shows this tournament alone."""
-
-    def find() -> int | None:
-        keys = visit.site.store.tournaments.guest_keys()
-        return next((i for i in keys if compare_digest(hashed(keys[i]), hashed(key))), None)
-
-    if tournament_id := visit.site.throttle.attempt(address_of(request), key, find):
+    keys = visit.site.store.tournaments.guest_keys()
+    if tournament_id := opened_by(visit.site, visit.request, key, keys):
         return _page(visit, "seats", tournament_id, me=player)
     raise Problem(
         404,

@@ -1,6 +1,6 @@
 """The options by which a technician's command finds its tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
@@ -62,12 +62,19 @@ def chosen_sides(numbers: list[int] | None) -> list[int]:
 @contextmanager
 def tables(
     serial: list[str] | None, url: str, token: str | None, language: Language
-) -> Iterator[list["Line"]]:
-    """Whatever goes wrong in reaching one ends the command, with its cause."""
-    from jantaku.tech.reach import ReachError, reach
+) -> Iterator[Sequence["Line"]]:
+    from jantaku.tech.reach import reach
+
+    with failing_to_reach(language), reach(serial or (), url, token, language) as lines:
+        yield lines
+
+
+@contextmanager
+def failing_to_reach(language: Language) -> Iterator[None]:
+    """Whatever goes wrong in reaching a table ends the command, with its cause."""
+    from jantaku.tech.reach import ReachError
 
     try:
-        with reach(serial or (), url, token, language) as lines:
-            yield lines
+        yield
     except ReachError as error:
         fail(error.words.say(language))

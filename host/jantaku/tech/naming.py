@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from jantaku.language import Words
-from jantaku.tech.reach import Line, NoAnswer, ReachError
+from jantaku.tech.reach import NoAnswer, ReachError
+from jantaku.tech.reach.line import AnyLine
 from jantaku_protocol import codec
 
 PRESS_WITHIN_S = 120
@@ -21,7 +22,7 @@ _SEVERAL = Words(
 )
 
 
-def pressed(lines: Sequence[Line], prompt: Callable[[], None]) -> Line:
+def pressed(lines: Sequence[AnyLine], prompt: Callable[[], None]) -> AnyLine:
     """A menu that is open already does not count."""
     before, until_s = _in_menu(lines), time.monotonic() + PRESS_WITHIN_S
     prompt()
@@ -36,7 +37,7 @@ def pressed(lines: Sequence[Line], prompt: Callable[[], None]) -> Line:
     raise ReachError(_NO_PRESS)
 
 
-def _in_menu(lines: Sequence[Line]) -> list[Line]:
+def _in_menu(lines: Sequence[AnyLine]) -> list[AnyLine]:
     found = []
     for line in lines:
         with suppress(NoAnswer):

@@ -14,17 +14,12 @@ from jantaku.language import SIDE_NUMBERS, Words
 from jantaku.rules.loader import read_toml
 from jantaku.store.fittings import Calibration, Tuning
 from jantaku.tech import wiring
-from jantaku.tech.reach import Line, ReachError
+from jantaku.tech.reach import ReachError
 from jantaku.tech.reach.relayed import RelayedLine
 
 FOLLOWS_RULES = "rules"
 _SETUP = ("deal", "empty_side", "four_walls", "trays", "plain")
 
-_NEEDS_DAEMON = Words(
-    "卓の設定はデーモンが保存しています。jantaku serve を起動し、--serial ではなく --token を"
-    "指定してください。",
-    "The daemon holds a table's settings. Run `jantaku serve`, and give --token and no --serial.",
-)
 _NOT_A_SETTING = Words(
     "「{typed}」は 名前=値 の形ではありません。", "Write a setting as NAME=VALUE, not {typed}."
 )
@@ -69,12 +64,6 @@ class _Settings(Tuning):
     trays: StrictBool = False
     plain: StrictBool = False
     calibration: Calibration = Calibration()
-
-
-def held(line: Line) -> RelayedLine:
-    if not isinstance(line, RelayedLine):
-        raise ReachError(_NEEDS_DAEMON)
-    return line
 
 
 def read(line: RelayedLine) -> Values:

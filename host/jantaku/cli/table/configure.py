@@ -1,5 +1,7 @@
 """The `jantaku table` commands that change what the daemon holds for a table."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,12 +15,11 @@ from jantaku.cli.reaching import (
     TableName,
     Url,
     chosen_sides,
-    tables,
+    failing_to_reach,
 )
 from jantaku.language import Language, Words
 
 if TYPE_CHECKING:
-    from jantaku.tech.reach import Line
     from jantaku.tech.reach.relayed import RelayedLine
     from jantaku.tech.table_settings import Values
 
@@ -65,10 +66,8 @@ def name(
     language: Lang = Language.EN,
 ) -> None:
     """Name the table on which you press the STAFF key."""
-    from jantaku.tech.table_settings import held
-
-    with tables(None, url, _needed(token, language), language) as lines:
-        line = held(_pressed(lines, language))
+    with _tables(url, token, language) as lines:
+        line = _pressed(lines, language)
         named = line.call("PATCH", "", {"name": name})
         typer.echo(_NAMED.say(language, id=line.id, name=named["name"]))
 
@@ -86,7 +85,7 @@ def settings(
     """Print a table's settings and calibration, as TOML."""
     from jantaku.tech import table_settings
 
-    with tables(None, url, _needed(token, language), language) as lines:
+    with _tables(url, token, language) as lines:
         text = table_settings.as_toml(table_settings.read(_pick(lines, table)))
     if output is None:
         typer.echo(text, nl=False)
@@ -117,7 +116,7 @@ def set_settings(
 
     if not (values or source):
         fail(_NOTHING.say(language))
-    with tables(None, url, _needed(token, language), language) as lines:
+    with _tables(url, token, language) as lines:
         line = _pick(lines, table)
         wanted = _file(source, language) if source else {}
         wanted |= table_settings.from_words(values or ())
@@ -145,7 +144,7 @@ def compare(
     def load(source: str) -> "Values":
         if source.lower().endswith(".toml"):
             return _file(Path(source), language)
-        with tables(None, url, _needed(token, language), language) as lines:
+        with _tables(url, token, language) as lines:
             return table_settings.read(_pick(lines, source))
 
     found = table_settings.differences(load(first), load(second), "|")
@@ -170,7 +169,7 @@ def calibrate(
     from jantaku.tech.calibration import measure
     from jantaku.tech.dialogue import Dialogue, Keyboard
 
-    with tables(None, url, _needed(token, language), language) as lines:
+    with _tables(url, token, language) as lines:
         line = _pick(lines, table)
         before = Calibration(**line.call("GET", "/fittings")["calibration"])
         dialogue = Dialogue(line, Keyboard(), language)
@@ -198,11 +197,9 @@ def replace(
     language: Lang = Language.EN,
 ) -> None:
     """Put a spare controller in a table's place, with its name, settings, calibration and game."""
-    from jantaku.tech.table_settings import held
-
-    with tables(None, url, _needed(token, language), language) as lines:
+    with _tables(url, token, language) as lines:
         line = _pick(lines, table)
-        other = _pick(lines, spare) if spare else held(_pressed(lines, language))
+        other = _pick(lines, spare) if spare else _pressed(lines, language)
         if other is line:
             fail(_ITSELF.say(language, name=other.name))
         chip_id = other.call("GET", "/fittings")["chip_id"]
@@ -210,18 +207,23 @@ def replace(
         typer.echo(_REPLACED.say(language, name=line.name, chip=chip_id))
 
 
-def _needed(token: str | None, language: Language) -> str:
-    return token or fail(_NO_TOKEN.say(language))
+@contextmanager
+def _tables(url: str, token: str | None, language: Language) -> Iterator["list[RelayedLine]"]:
+    from jantaku.tech.reach import relayed_lines
+
+    if not token:
+        fail(_NO_TOKEN.say(language))
+    with failing_to_reach(language), relayed_lines(url, token, language) as lines:
+        yield lines
 
 
-def _pick(lines: "list[Line]", table: str | None) -> "RelayedLine":
+def _pick(lines: "list[RelayedLine]", table: str | None) -> "RelayedLine":
     from jantaku.tech.reach import pick
-    from jantaku.tech.table_settings import held
 
-    return held(pick(lines, table))
+    return pick(lines, table)
 
 
-def _pressed(lines: "list[Line]", language: Language) -> "Line":
+def _pressed(lines: "list[RelayedLine]", language: Language) -> "RelayedLine":
     from jantaku.tech.naming import pressed
     from jantaku.tech.reach import pick
 

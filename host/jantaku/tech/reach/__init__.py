@@ -7,10 +7,10 @@ from jantaku.language import Language, Words
 from jantaku.link.discovery import find_ports
 from jantaku.tech.reach.bare import BareLine
 from jantaku.tech.reach.client import Client
-from jantaku.tech.reach.line import InGame, Line, NoAnswer, ReachError
+from jantaku.tech.reach.line import AnyLine, InGame, Line, NoAnswer, ReachError
 from jantaku.tech.reach.relayed import RelayedLine
 
-__all__ = ["Client", "InGame", "Line", "NoAnswer", "ReachError", "pick", "reach"]
+__all__ = ["InGame", "Line", "NoAnswer", "ReachError", "pick", "reach", "relayed_lines"]
 
 _NO_TABLES = Words(
     "卓が見つかりません。USB ケーブルを確認するか、--serial でポートを指定してください。"
@@ -27,19 +27,25 @@ _NO_SUCH = Words(
 @contextmanager
 def reach(
     serial: Sequence[str], url: str, token: str | None, language: Language
-) -> Iterator[list[Line]]:
+) -> Iterator[Sequence[Line]]:
     """The ports named; or else, with a token, the daemon's tables; or else our ports on USB."""
     with ExitStack() as stack:
         if token and not serial:
-            client = stack.enter_context(closing(Client(url, token, language)))
-            tables = client.call("GET", "/tables")["items"]
-            yield [RelayedLine(client, each) for each in tables if each["firmware"]]
+            yield stack.enter_context(relayed_lines(url, token, language))
         else:
             ports = find_ports(serial, usb=not serial)
             yield [stack.enter_context(closing(BareLine(port, not serial))) for port in ports]
 
 
-def pick(lines: Sequence[Line], name: str | None) -> Line:
+@contextmanager
+def relayed_lines(url: str, token: str, language: Language) -> Iterator[list[RelayedLine]]:
+    """The daemon's tables that have a controller."""
+    with closing(Client(url, token, language)) as client:
+        tables = client.call("GET", "/tables")["items"]
+        yield [RelayedLine(client, each) for each in tables if each["firmware"]]
+
+
+def pick(lines: Sequence[AnyLine], name: str | None) -> AnyLine:
     """It never guesses between two. A name wins over another table's id."""
     names = ", ".join(line.name for line in lines)
     if not lines:

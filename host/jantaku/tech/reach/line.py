@@ -9,6 +9,7 @@ from jantaku.language import Words
 from jantaku.link.conversation import Chunk
 from jantaku_protocol import codec
 
+AnyLine = TypeVar("AnyLine", bound="Line")
 _Answer = TypeVar("_Answer", bound=codec.Message)
 
 _REFUSED = Words(

@@ -7,16 +7,12 @@ from typing import Annotated
 import typer
 
 from jantaku.cli.config_file import ConfigFile, config_or_fail
-from jantaku.cli.data import DataFolder, data_folder
+from jantaku.cli.data import DataFolder, data_folder, folder_with_database
 from jantaku.cli.options import Lang, fail
 from jantaku.language import Language, Words
 
 app = typer.Typer()
 
-_NO_DATABASE = Words(
-    "{folder} にデータベースがありません。--data を確認してください。",
-    "There is no database in {folder}. Check --data.",
-)
 _EXISTS = Words(
     "{file} はすでにあります。別の名前にしてください。", "{file} exists. Choose another name."
 )
@@ -51,13 +47,11 @@ def backup(
     from jantaku.operation.backups import Backups
     from jantaku.operation.own_files import gather
     from jantaku.store.copies import copy_out
-    from jantaku.store.database import DATABASE, StoreError
+    from jantaku.store.database import StoreError
 
     data = data_folder(data)
     config = config_or_fail(config_file, data, language)
-    settings = config.settings(data, config_file)
-    if not (data / DATABASE).exists():
-        fail(_NO_DATABASE.say(language, folder=data))
+    settings = config.settings(folder_with_database(data, language), config_file)
     try:
         if to is None or to.is_dir():
             plan = config.backups.model_copy(update={"folder": to} if to else {})

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from jantaku.api.settings import CONFIG_FILE, SIGN_IN, Settings
-from jantaku.cli.data import DataFolder, data_folder
+from jantaku.cli.data import DataFolder, data_folder, folder_with_database
 from jantaku.cli.options import Lang, fail
 from jantaku.language import Language, Words
 from jantaku.store.roles import Role
@@ -25,10 +25,6 @@ TokenId = Annotated[
 
 _BAD_NAME = Words(
     "名前は1〜100文字の1行にしてください。", "A name is one line of 1 to 100 characters."
-)
-_NO_DATABASE = Words(
-    "{folder} にデータベースがありません。--data を確認してください。",
-    "There is no database in {folder}. Check --data.",
 )
 _NO_TOKEN = Words("有効なトークン {id} はありません。", "There is no token {id} in force.")
 _REVOKED = Words("トークン {id}（{name}）を無効にしました。", "Token {id} ({name}) is revoked.")
@@ -61,7 +57,7 @@ def add(
 @app.command("list")
 def list_tokens(data: DataFolder = None, language: Lang = Language.EN) -> None:
     """List each token's id, role, date, state and name."""
-    with _tokens(_existing(data, language)) as tokens:
+    with _tokens(folder_with_database(data, language)) as tokens:
         found = tokens.all()
     for token in found:
         state = _STATES[token.revoked_at is not None].say(language)
@@ -85,7 +81,7 @@ def link(
     """Print a link that signs one browser in with this token, within a day."""
     from jantaku.store.tokens import Secret
 
-    with _tokens(_existing(data, language)) as tokens:
+    with _tokens(folder_with_database(data, language)) as tokens:
         token = _in_force(tokens, token_id, language)
         secret = tokens.issue(token.id, Secret.LINK, datetime.now(UTC))
     typer.echo((url or _settings(data_folder(data)).url).rstrip("/") + SIGN_IN + secret)
@@ -94,18 +90,10 @@ def link(
 @app.command()
 def revoke(token_id: TokenId, data: DataFolder = None, language: Lang = Language.EN) -> None:
     """Revoke a token, with its links and sessions."""
-    with _tokens(_existing(data, language)) as tokens:
+    with _tokens(folder_with_database(data, language)) as tokens:
         token = _in_force(tokens, token_id, language)
         tokens.revoke(token.id, datetime.now(UTC))
     typer.echo(_REVOKED.say(language, id=token.id, name=token.name))
-
-
-def _existing(data: Path | None, language: Language) -> Path:
-    from jantaku.store.database import DATABASE
-
-    if not ((folder := data_folder(data)) / DATABASE).exists():
-        fail(_NO_DATABASE.say(language, folder=folder))
-    return folder
 
 
 def _settings(folder: Path) -> Settings:

@@ -8,16 +8,23 @@ from typing import Any
 
 from fastapi import Response
 
+from jantaku.language import Language, Words
+from jantaku.store.notices import Wording
+
 RESPONSES: dict[int | str, dict[str, Any]] = {
     200: {"content": {"text/csv": {"schema": {"type": "string"}}}}
 }
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
-def spreadsheet(file_name: str, rows: Iterable[Sequence[object]]) -> Response:
-    text = io.StringIO()
+def spreadsheet(
+    file_name: str, columns: Sequence[Words], rows: Iterable[Sequence[object]], language: Language
+) -> Response:
+    text, rows = io.StringIO(), [columns, *rows]
     # Quoted, text stays one cell even where a semicolon is the separator.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cell, row) for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [_cell(value, language) for value in row] for row in rows
+    )
     return Response(
         text.getvalue().encode("utf-8-sig"),
         media_type="text/csv",
@@ -25,8 +32,10 @@ def spreadsheet(file_name: str, rows: Iterable[Sequence[object]]) -> Response:
     )
 
 
-def _cell(value: object) -> object:
+def _cell(value: object, language: Language) -> object:
     """Japanese Excel takes full-width signs for a formula too."""
+    if isinstance(value, Words | Wording):
+        value = Words(value.ja, value.en).say(language)
     if isinstance(value, str):
         plain = unicodedata.normalize("NFKC", value).lstrip()
         return f"'{value}" if plain.startswith(_FORMULA_SIGNS) else value

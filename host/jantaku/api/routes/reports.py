@@ -104,8 +104,7 @@ async def report_tables_as_csv(site: Here, days: Period, lang: Language = Langua
         (t.business_date, t.table, t.name, t.games, t.let_games, t.customer_seats, t.staff_seats)
         for t in (await report_tables(site, days)).items
     ]
-    heading = [column.say(lang) for column in _TABLE_COLUMNS]
-    return spreadsheet(f"tables_{days.first}_{days.last}.csv", [heading, *rows])
+    return spreadsheet(f"tables_{days.first}_{days.last}.csv", _TABLE_COLUMNS, rows, lang)
 
 
 @router.get("/players.csv", response_class=Response, responses=RESPONSES)
@@ -117,5 +116,4 @@ async def report_players_as_csv(site: Here, days: Period, lang: Language = Langu
         )
         for p in (await report_players(site, days)).items
     ]
-    heading = [column.say(lang) for column in _PLAYER_COLUMNS]
-    return spreadsheet(f"players_{days.first}_{days.last}.csv", [heading, *rows])
+    return spreadsheet(f"players_{days.first}_{days.last}.csv", _PLAYER_COLUMNS, rows, lang)

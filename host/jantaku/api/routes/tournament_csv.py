@@ -9,7 +9,6 @@ from jantaku.api.spreadsheet import RESPONSES, spreadsheet
 from jantaku.api.tournament_view import tournament_view
 from jantaku.language import Language, Words
 from jantaku.sheets.terms import WIND_NAMES
-from jantaku.store.notices import Wording
 
 router = APIRouter(
     prefix="/tournaments/{tournament_id}",
@@ -40,20 +39,15 @@ _RESULT_COLUMNS = (
 )
 
 
-def _said(text: Wording | None, language: Language) -> str | None:
-    return Words(text.ja, text.en).say(language) if text else None
-
-
 @router.get("/standings.csv")
 async def get_standings_as_csv(
     site: Here, tournament_id: PathId, lang: Language = Language.EN
 ) -> Response:
     rows = [
-        (s.place, s.name, s.total, s.rank_sum, s.final, _said(s.prize, lang), s.side_prize)
+        (s.place, s.name, s.total, s.rank_sum, s.final, s.prize, s.side_prize)
         for s in tournament_view(site, tournament_id).standings
     ]
-    heading = [column.say(lang) for column in _STANDING_COLUMNS]
-    return spreadsheet(f"tournament_{tournament_id}_standings.csv", [heading, *rows])
+    return spreadsheet(f"tournament_{tournament_id}_standings.csv", _STANDING_COLUMNS, rows, lang)
 
 
 @router.get("/results.csv")
@@ -62,13 +56,9 @@ async def get_results_as_csv(
 ) -> Response:
     """A line for each seat of each round that has been drawn."""
     rows = [
-        (
-            *(_said(round_.name, lang), _said(table.name, lang), wind.say(lang)),
-            *(seat.name, seat.score, seat.rank, seat.result),
-        )
+        (round_.name, table.name, wind, seat.name, seat.score, seat.rank, seat.result)
         for round_ in tournament_view(site, tournament_id).rounds
         for table in round_.tables
         for wind, seat in zip(WIND_NAMES.values(), table.seats, strict=False)
     ]
-    heading = [column.say(lang) for column in _RESULT_COLUMNS]
-    return spreadsheet(f"tournament_{tournament_id}_results.csv", [heading, *rows])
+    return spreadsheet(f"tournament_{tournament_id}_results.csv", _RESULT_COLUMNS, rows, lang)

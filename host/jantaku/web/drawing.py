@@ -133,6 +133,10 @@ def drawing(site: Site, table_id: int) -> Drawing:
     return Drawing(view, table.rules, places, state, minutes, progress, overdue)
 
 
+def drawings(site: Site) -> list[Drawing]:
+    return [drawing(site, table_id) for table_id in sorted(site.parlor.tables)]
+
+
 def _standing(rules: Rules, state: State, seat: int, owed: int) -> Standing:
     return Standing(
         wind=terms.WIND_NAMES[WINDS[(seat - state.dealer) % rules.players]],

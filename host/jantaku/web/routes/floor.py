@@ -4,25 +4,20 @@ from fastapi import APIRouter, Response
 
 from jantaku.api.access import STAFF_OR_TECHNICIAN, VIEWER
 from jantaku.api.routes.rules import list_rule_sets
-from jantaku.api.site import Site
-from jantaku.web.drawing import Drawing, drawing
+from jantaku.web.drawing import drawings
 from jantaku.web.visit import Visiting
 
 router = APIRouter()
 
 
-def _drawings(site: Site) -> list[Drawing]:
-    return [drawing(site, table_id) for table_id in sorted(site.parlor.tables)]
-
-
 @router.get("/", dependencies=[VIEWER])
 async def floor_page(visit: Visiting) -> Response:
-    return visit.render("floor.html", tables=_drawings(visit.site))
+    return visit.render("floor.html", tables=drawings(visit.site))
 
 
 @router.get("/board", dependencies=[VIEWER])
 async def board_page(visit: Visiting) -> Response:
-    return visit.render("board.html", tables=_drawings(visit.site))
+    return visit.render("board.html", tables=drawings(visit.site))
 
 
 @router.get("/new-table", dependencies=[STAFF_OR_TECHNICIAN])

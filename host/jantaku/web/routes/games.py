@@ -10,7 +10,7 @@ from jantaku.api.fields import Day, Paged, PathId, PathSide, QueryId
 from jantaku.api.routes.history import list_games
 from jantaku.parlor.games import find_game, on_its_table
 from jantaku.parlor.seating import find_player
-from jantaku.web.drawing import drawing
+from jantaku.web.drawing import drawing, drawings
 from jantaku.web.game_sheet import game_sheet
 from jantaku.web.routes.tables import MOST_CANDIDATES
 from jantaku.web.visit import Visiting
@@ -51,8 +51,7 @@ async def game_page(visit: Visiting, game_id: PathId) -> Response:
 
 @router.get("/{game_id}/move", dependencies=[STAFF])
 async def move_dialog(visit: Visiting, game_id: PathId) -> Response:
-    tables = [drawing(visit.site, table_id) for table_id in sorted(visit.site.parlor.tables)]
-    ready = [each for each in tables if each.ready]
+    ready = [each for each in drawings(visit.site) if each.ready]
     return visit.render("move.html", row=find_game(visit.site.parlor, game_id), tables=ready)
 
 

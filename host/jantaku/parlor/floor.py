@@ -42,8 +42,9 @@ def add_table(parlor: Parlor, rules: Rules, name: str | None) -> Table:
 
 
 def rename(parlor: Parlor, table_id: int, name: str | None) -> None:
-    if any(other.name == name and other.id != table_id for other in parlor.tables.values()):
-        raise conflict(f"卓「{name}」はすでにあります。", f"There is a table {name} already.")
+    shown = name or str(table_id)
+    if any(other.name == shown and other.id != table_id for other in parlor.tables.values()):
+        raise conflict(f"卓「{shown}」はすでにあります。", f"There is a table {shown} already.")
     with parlor.changing(table_id) as table:
         table.revise(table.row._replace(name=name), parlor.clock.now())
 

@@ -132,11 +132,8 @@ class Parlor:
 
     def add_table(self, rules: Rules, setup: Setup) -> Table:
         """One with no controller."""
-        with self.transaction():
-            row = self.store.add_table(rules, setup)
-            self.tables[row.id] = Table(self.store, row)
-            with self.changing(row.id) as table:
-                table.announce(TableChanged(at=self.clock.now(), table=table.id))
+        with self.transaction(), self.changing(self._new_table(rules, setup).id) as table:
+            table.announce(TableChanged(at=self.clock.now(), table=table.id))
         return table
 
     def turn(self, *, timers: bool = False) -> dict[str, bytes]:
@@ -187,6 +184,15 @@ class Parlor:
     def _read_tables(self) -> dict[int, Table]:
         return {row.id: Table(self.store, row) for row in self.store.tables()}
 
+    def _new_table(self, rules: Rules, setup: Setup) -> Table:
+        """It goes by its id, unless staff have given another table that name."""
+        table = Table(self.store, self.store.add_table(rules, setup))
+        while any(other.name == table.name for other in self.tables.values()):
+            table.row = table.row._replace(name=f"#{table.name}")
+            self.store.save_table(table.row)
+        self.tables[table.id] = table
+        return table
+
     def _port_of(self, table_id: int) -> str | None:
         ports = (port for port, each in self._connections.items() if each.table_id == table_id)
         return next(ports, None)
@@ -223,8 +229,7 @@ class Parlor:
         chip_id = identity.chip_id.hex()
         table = next((each for each in self.tables.values() if each.row.chip_id == chip_id), None)
         if table is None:
-            table = Table(self.store, self.store.add_table(*self._furnish(port)))
-            self.tables[table.id] = table
+            table = self._new_table(*self._furnish(port))
         elif old_port := self._port_of(table.id):
             self._disconnect(old_port)
             if old_port in self._conversations:

@@ -205,5 +205,4 @@ def _sides(table: Table, first_dealer: int | None) -> tuple[int, ...]:
     seated = table.seated
     if first_dealer is not None and first_dealer not in seated:
         raise conflict("空席を起家にはできません。", "The empty side cannot deal.")
-    first = 0 if first_dealer is None else seated.index(first_dealer)
-    return seated[first:] + seated[:first]
+    return seated if first_dealer is None else table.sides_from(first_dealer)

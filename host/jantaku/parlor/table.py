@@ -96,6 +96,11 @@ class Table:
     def has_empty_tray(self) -> bool:
         return self.has_trays and any(not any(self.memory.counts[s] or ()) for s in self.seated)
 
+    def sides_from(self, first_dealer: int) -> tuple[int, ...]:
+        """The side of each seat."""
+        first = self.seated.index(first_dealer)
+        return self.seated[first:] + self.seated[:first]
+
     def trays(self, sides: Sequence[int]) -> Amounts | None:
         """The scores that these sides' trays stand for, if the table can see them."""
         held = [counts for side in sides if (counts := self.memory.counts[side]) is not None]
@@ -139,11 +144,9 @@ class Table:
 
     def start_game(self, first_dealer: int, start: Start, at: datetime) -> Game:
         """`first_dealer` is the side of seat 0. Raises `Refusal` for a start that cannot be."""
-        rules, seated = self.rules, self.seated
+        rules, sides = self.rules, self.sides_from(first_dealer)
         state = begin(rules, start)
         self.clear(at)
-        first = seated.index(first_dealer)
-        sides = seated[first:] + seated[:first]
         row = self._store.add_game(
             GameRow(
                 id=0,

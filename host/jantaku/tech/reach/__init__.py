@@ -41,8 +41,7 @@ def reach(
 def relayed_lines(url: str, token: str, language: Language) -> Iterator[list[RelayedLine]]:
     """The daemon's tables that have a controller."""
     with closing(Client(url, token, language)) as client:
-        tables = client.call("GET", "/tables")["items"]
-        yield [RelayedLine(client, each) for each in tables if each["firmware"]]
+        yield [RelayedLine(client, each) for each in client.tables() if each["firmware"]]
 
 
 def pick(lines: Sequence[AnyLine], name: str | None) -> AnyLine:

@@ -60,6 +60,13 @@ class Client:
             raise _KINDS.get(answer.get("code"), ReachError)(Words(detail, detail))
         return answer
 
+    def tables(self) -> list[Any]:
+        """Each command asks this first, so here a wrong address shows."""
+        match self.call("GET", "/tables"):
+            case {"items": list(tables), "last_event_id": _}:
+                return tables
+        raise NoAnswer(_NO_DAEMON, url=self._url, error="HTTP 200")
+
     def close(self) -> None:
         self._connection.close()
 
@@ -72,4 +79,8 @@ class Client:
         data = None if body is None else json.dumps(body).encode()
         self._connection.request(method, f"/api/v1{path}", data, headers)
         response = self._connection.getresponse()
-        return response.status, json.loads(response.read())
+        answer = json.loads(response.read())
+        ours = response.getheader("Content-Type") == "application/problem+json"
+        if response.status >= HTTPStatus.BAD_REQUEST and not ours:
+            raise ValueError(f"HTTP {response.status}")
+        return response.status, answer

@@ -75,8 +75,9 @@ async def _writer(
 ) -> Writer:
     if caller is None or caller.token is None:
         raise unauthorized()
-    asked = f"{request.method} {request.scope['path']}\n".encode(errors="replace")
-    fingerprint = hashlib.sha256(asked + await request.body()).digest()
+    asked = f"{request.method} {request.scope['path']}".encode(errors="replace")
+    asked += request.scope["query_string"] + b"\n" + await request.body()
+    fingerprint = hashlib.sha256(asked).digest()
     return Writer(site, caller.token, idempotency_key, fingerprint)
 
 

@@ -27,8 +27,18 @@ def test_a_change_to_a_table_leaves_the_rest_and_outlasts_a_restart(tmp_path):
         stale = {"revision": table["revision"] - 1, "name": "A"}
         assert api.refused("PATCH", "/tables/1", stale) == (409, "stale")
         assert api.refused("PATCH", "/tables/1", {"nmae": "A"}) == (422, "invalid_request")
+        assert api.refused("PATCH", "/tables/1", {"setup": {"deal": False}})[0] == 422
     with Counter(tmp_path) as counter:
         assert counter.staff.read("/tables/1") == table
+
+
+def test_no_two_tables_go_by_one_name(counter, api):
+    api.ok("POST", "/tables", {"rules": "zoo-4p", "name": "3"})
+    api.ok("POST", "/tables", {"rules": "zoo-4p", "name": "4"})
+    counter.table()
+    api.ok("POST", "/tables", {"rules": "zoo-4p"})
+    assert [table["name"] for table in api.read("/tables")["items"]] == ["3", "4", "#3", "#4"]
+    assert api.refused("PATCH", "/tables/3", {"name": None}) == (409, "conflict")
 
 
 def test_a_let_keeps_its_start_when_extended_and_marks_its_games(counter, api):

@@ -148,6 +148,7 @@ def test_a_retried_write_happens_once(api):
     assert len(first["state"]["hands"]) == 1
     other = entry | {"event": DRAW}
     assert api.refused("POST", "/games/1/events", other, headers=key) == (409, "key_reused")
+    assert api.refused("POST", "/games/1/events", entry, headers=key, a=1) == (409, "key_reused")
 
 
 def test_what_the_rules_refuse_is_said_in_the_clients_language(api):

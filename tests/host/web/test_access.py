@@ -112,6 +112,13 @@ def test_a_problem_is_a_page(busy, path, status):
     assert (response.status_code, response.text[:15].strip()) == (status, "<!doctype html>")
 
 
+def test_three_players_have_no_fourth_seat(tmp_path):
+    with Shop(tmp_path) as shop:
+        shop.staff.new_game(rules="zoo-3p")
+        pages = (shop.staff.get(f"{shop.url}/games/1/seats/{seat}") for seat in (2, 3))
+        assert [page.status_code for page in pages] == [200, 404]
+
+
 def test_where_reading_is_open_the_floor_shows_with_no_buttons(tmp_path):
     with Shop(tmp_path, open_reading=True) as shop:
         shop.staff.new_game()

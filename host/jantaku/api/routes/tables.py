@@ -1,5 +1,7 @@
 """The floor's tables, and what staff set on them."""
 
+from typing import Annotated
+
 from fastapi import APIRouter
 from pydantic import AwareDatetime, ConfigDict, StrictBool
 
@@ -10,6 +12,8 @@ from jantaku.api.views import Table, table_view
 from jantaku.api.writing import Write
 from jantaku.parlor import floor
 from jantaku.parlor.declined import check_revision
+from jantaku.rules.equipment import Deal
+from jantaku.rules.section import WHOLE
 from jantaku.store.rows import Setup, Use, UseKind
 
 router = APIRouter(prefix="/tables", tags=["tables"])
@@ -29,6 +33,7 @@ class SetupChange(Setup):
     """What is left out stays as it is."""
 
     model_config = ConfigDict(extra="forbid")
+    deal: Annotated[Deal, WHOLE] | None = None
     empty_side: SideNumber = Setup().empty_side
     four_walls: StrictBool = False
     trays: StrictBool = True

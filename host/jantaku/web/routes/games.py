@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query, Response
 from jantaku.api.access import STAFF, VIEWER
 from jantaku.api.fields import Day, Paged, PathId, PathSide, QueryId
 from jantaku.api.routes.history import list_games
+from jantaku.parlor.declined import no_such
 from jantaku.parlor.games import find_game, on_its_table
 from jantaku.parlor.seating import find_player
 from jantaku.web.drawing import drawing, drawings
@@ -70,10 +71,12 @@ async def owner_dialog(
     """Says whose a seat of a past game was. With a `name`, only the candidates."""
     site = visit.site
     row = find_game(site.parlor, game_id)
+    if seat >= len(row.sides):
+        raise no_such("席", "seat", seat)
     return visit.render(
         "owner.html",
         row=row,
-        seat=(seat := seat % len(row.sides)),
+        seat=seat,
         present_name=visit.names(row)[seat],
         players=None if name is None else site.store.players.find(name, MOST_CANDIDATES),
         name=(name or "").strip(),

@@ -44,7 +44,7 @@ class Controller:
         fram = Fram(board.memory, board.random_below)
         self._journal = Journal(fram)
         self.settings = Settings(fram)
-        self._record_start(last_words.take(fram))
+        self._record_start(fram)
         self.dealing = Dealing(board.inputs, board.outputs, board.random_below, self.record)
         self.panel = Panel(board, self.dealing, self.record)
         self._switches = Switches(board.inputs, self._press, self._slot_changed)
@@ -126,13 +126,15 @@ class Controller:
         self.settings.store(*[codec.encode(setting) for setting in settings])
         return True
 
-    def _record_start(self, error: str) -> None:
-        board = self.board
+    def _record_start(self, fram: Fram) -> None:
+        board, error = self.board, last_words.read(fram)
         cause = BootCause.WATCHDOG if board.restarted_by_watchdog else BootCause.POWER
         cause = BootCause.UPDATE if board.slots.on_trial else cause
         self.record(codec.Booted(cause))
         if error or cause == BootCause.WATCHDOG:
             self.record(codec.Crashed(board.last_stage, error))
+        if error:
+            last_words.erase(fram)
 
     def _press(self, side: int, key: int) -> None:
         if self.service:

@@ -23,12 +23,13 @@ def leave(board: "Board", error: Exception) -> None:
     board.memory.write(LAST_WORDS_AT, fram.sealed((words.encode() + bytes(_LENGTH))[:_LENGTH]))
 
 
-def take(fram: Fram) -> str:
-    words = fram.read_sealed(LAST_WORDS_AT, _LENGTH)
-    if words is None:
-        return ""
-    fram.memory.write(LAST_WORDS_AT, bytes(_LENGTH))
+def read(fram: Fram) -> str:
+    words = fram.read_sealed(LAST_WORDS_AT, _LENGTH) or b""
     return bytes([byte for byte in words if 0 < byte < 128]).decode()
+
+
+def erase(fram: Fram) -> None:
+    fram.memory.write(LAST_WORDS_AT, bytes(_LENGTH))
 
 
 def _place(error: Exception) -> str:

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from jantaku_protocol import codec
 from tests.firmware.table.hosted import connected
 
@@ -23,6 +25,15 @@ def test_an_exception_lights_the_fault_led_and_is_journalled_once_with_its_place
     assert re.fullmatch(r"ZeroDivisionError tampering.py:\d+", crashed.error)
     table.rig.power_cycle()
     assert restart(table) == [codec.Booted(codec.BootCause.POWER)]
+
+
+@pytest.mark.parametrize("written", range(0, 100, 9))
+def test_a_power_cut_in_the_restart_does_not_lose_the_exception(written):
+    table = connected()
+    table.rig.tampering.crash()
+    table.rig.wait(5)
+    table.rig.runner.fram.cut_after(written)
+    assert any("ZeroDivisionError" in getattr(each, "error", "") for each in restart(table))
 
 
 def test_a_hang_is_journalled_with_the_stage_that_it_reached():

@@ -5,7 +5,7 @@ from datetime import datetime
 from jantaku.game.events import Stop
 from jantaku.game.record import Start
 from jantaku.game.scorekeeper.closing import starting_trays
-from jantaku.game.scorekeeper.evidence import SHORTEST_HAND_S
+from jantaku.game.scorekeeper.evidence import QUIET_S
 from jantaku.game.scorekeeper.reading import Verdict
 from jantaku.game.state import Status
 from jantaku.parlor.table import Table
@@ -73,7 +73,7 @@ def dealer_named(table: Table, side: int, at: datetime, *, by_roulette: bool) ->
     fresh = not (keeper.events or seen.stakes) and game.row.start == Start()
     # A power cut may have hidden a whole hand from the game's clock.
     same_boot = round(10 * seen.now_s) <= memory.uptime_ds
-    just_begun = same_boot and seen.now_s < SHORTEST_HAND_S and len(seen.raises_s) < 2
+    just_begun = same_boot and seen.now_s < QUIET_S and len(seen.raises_s) < 2
     if side == game.row.sides[1] and any(seen.raises_s):
         # The tiles were dealt after the first press, and an abort may have passed the deal.
         just_begun &= "pass" not in map(table.rules.aborts.after, AbortReason)

@@ -434,6 +434,16 @@ def test_an_abort_that_passes_the_first_deal_does_not_begin_the_game_again(eveni
     assert at.position() == ("E2", 1, 1, 0)
 
 
+@pytest.mark.parametrize(("wait_s", "first_dealer"), [(15, 1), (30, 0)])
+def test_only_a_prompt_press_at_another_seat_begins_the_game_again(evening, wait_s, first_dealer):
+    at = evening("chanta-4p")
+    at.players.begin_game()
+    at.players.next_walls()
+    at.wait(wait_s)
+    at.players.press(1, Key.DEALER)
+    assert at.table.game.row.sides[0] == first_dealer
+
+
 def test_an_abort_soon_after_a_misdeal_is_one_hand(evening):
     at = evening().start()
     at.players.next_walls()

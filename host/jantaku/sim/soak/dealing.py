@@ -36,6 +36,8 @@ class Dealing:
         self._calm, self._side = False, 0
         self.stopped_at_the_top = False
         """The controller was stopped with the last walls up and their lifts still driven."""
+        self.watchdog_restarts = 0
+        """Without those that a power cut overtook."""
         self._rig, self._tiles, self._rng, self._faults = rig, tiles, rng, faults
         self._model = rig.runner.mechanism
         self._kinds = deck([*ABOVE, *ANYWHERE, *_STOPS, *_MISCOUNTS, "stuck_key"], rng)
@@ -120,6 +122,7 @@ class Dealing:
             runner.run(_WATCHDOG_MS)
         if runner.controller is stopped:
             raise Broken("watchdog", "A controller that stopped was not restarted.")
+        self.watchdog_restarts += runner.circuit.reset_by_watchdog
 
     def _hold_key_through_a_start(self) -> None:
         inputs, (byte, bit) = self._rig.runner.inputs, divmod(s.KEY + Key.WALLS, 8)
@@ -141,10 +144,15 @@ class Dealing:
             model.add_tiles(extra, dark=top[0] >= DARK_SET)
             self._every_tile.update(model.loose[-extra:])
         model.push_tiles_in(forget=max(0, -extra))
+        controller = self._rig.runner.controller
         self._press()
         if not extra:
             return
         self._wait_until_still()
+        if self._rig.runner.controller is not controller:
+            # The power has failed meanwhile. One press has the set counted again.
+            self._press()
+            self._wait_until_still()
         if not (self._lit(Lamp.FAULT) and self._line().endswith(f" {abs(extra)}")):
             raise Broken("tiles", f"With {extra:+} tiles the table shows {self._line()!r}.")
         self._press()

@@ -91,7 +91,7 @@ class _Evening:
             self._rng,
             trays=setup.trays,
         )
-        self._setup, self._heard, self._faults_before = setup, 0, report.faults.copy()
+        self._setup, self._heard = setup, 0
 
     def open(self, blank: sqlite3.Connection) -> None:
         parlor = self._host.floor.parlor
@@ -202,13 +202,9 @@ class _Evening:
         self._heard = heard
 
     def _check_restarts_were_reported(self) -> None:
-        """The audit follows each report on to staff. Only a torn start may cost one."""
-        drawn = self._report.faults - self._faults_before
+        """The audit follows each report on to staff."""
         reports = len(self._witness.happenings(codec.Crashed, 0))
-        torn = sum(
-            each[0] in (codec.Booted.CODE, codec.Crashed.CODE) for each in self._witness.torn
-        )
-        if reports < drawn["exception"] + drawn["hung_loop"] - torn:
+        if self._dealing and reports < self._dealing.watchdog_restarts:
             raise Broken("watchdog", "A restart by the watchdog was not reported.")
 
     def _count_wraps(self) -> None:

@@ -23,7 +23,8 @@ def test_the_image_gives_a_pico_micropython_and_our_two_files_whatever_it_held(t
     assert make(tmp_path, GOOD).exit_code == 0
     flash = dropped_on_the_boot_drive((tmp_path / "table.uf2").read_bytes())
     assert flash.startswith(program())
-    context = UserContext(buffer=flash[0xA0000:])
+    context = UserContext(len(flash) - 0xA0000)
+    context.buffer[:] = flash[0xA0000:]
     files = LittleFS(context, mount=False, block_size=4096, block_count=352, prog_size=256)
     files.mount()
     held = {name: files.open(name, "rb").read() for name in files.listdir("/")}

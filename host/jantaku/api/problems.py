@@ -15,7 +15,7 @@ from jantaku.game.answer import Reply
 from jantaku.game.refusal import Refusal
 from jantaku.language import Language, Words
 from jantaku.parlor.declined import Cause, Declined
-from jantaku.rules.loader import RulesError
+from jantaku.rules.problems import RulesError
 
 log = logging.getLogger(__name__)
 

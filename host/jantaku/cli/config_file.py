@@ -27,7 +27,7 @@ ConfigFile = Annotated[
 
 def config_or_fail(given: Path | None, data: Path, language: Language) -> "Config":
     from jantaku.operation.config import Config, load_config
-    from jantaku.rules.loader import RulesError
+    from jantaku.rules.problems import RulesError
 
     try:
         path = given or data / CONFIG_FILE

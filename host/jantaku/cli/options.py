@@ -30,7 +30,8 @@ def fail(message: str) -> NoReturn:
 
 
 def rules_or_fail(name_or_path: str, language: Language) -> "Rules":
-    from jantaku.rules.loader import RulesError, load_rules
+    from jantaku.rules.loader import load_rules
+    from jantaku.rules.problems import RulesError
 
     try:
         return load_rules(name_or_path)

@@ -13,8 +13,9 @@ from jantaku.game.record import MAX_RECORD_BYTES, Record, read_record
 from jantaku.game.refusal import Refusal, invalid
 from jantaku.game.state import State
 from jantaku.language import Language, Words
-from jantaku.rules.loader import RulesError, load_rules
+from jantaku.rules.loader import load_rules
 from jantaku.rules.model import Rules
+from jantaku.rules.problems import RulesError
 
 _REFUSED = Words("{line}行目: {cause} [{code}]", "Line {line}: {cause} [{code}]")
 _EMPTY = Words("記録が1件もありません。", "The file holds no records.")

@@ -21,9 +21,9 @@ from pydantic import (
 
 from jantaku.api.settings import DEFAULT_PORT, DEFAULT_RULES, Settings
 from jantaku.language import Words
-from jantaku.rules.loader import RulesError, read_toml
-from jantaku.rules.problems import contradictory, problems_in, quoted
+from jantaku.rules.problems import RulesError, contradictory, problems_in, quoted
 from jantaku.rules.section import Flag, Line, Positive, Section
+from jantaku.rules.toml_file import read_toml
 
 # Parlors say 29:00 for five in the morning.
 _LAST_HOUR = 35

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jantaku.api.settings import CONFIG_FILE, Settings
 from jantaku.parlor.rule_book import RULES_FOLDER
-from jantaku.rules.loader import MAX_FILE_BYTES
+from jantaku.rules.toml_file import MAX_FILE_BYTES
 from jantaku.store.database import StoreError
 
 log = logging.getLogger(__name__)

@@ -3,15 +3,16 @@
 import json
 import re
 import reprlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
+from pathlib import PurePath
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from jantaku.language import Words
+from jantaku.language import Language, Words
 
 MAX_SHOWN = 20
 MAX_QUOTED = 60
@@ -30,6 +31,21 @@ class Problem(NamedTuple):
         if not self.place:
             return self.cause
         return Words(*(f"{self.place}: {cause}" for cause in self.cause))
+
+
+class RulesError(ValueError):
+    """A settings file that cannot be used: its name, and each setting at fault with its cause."""
+
+    def __init__(self, source: str, problems: Sequence[Problem]) -> None:
+        self.source, self.problems = source, problems
+        super().__init__(self.say(Language.EN))
+
+    def say(self, language: Language) -> str:
+        return "\n".join(f"{self.source}: {p.words.say(language)}" for p in self.problems)
+
+
+def unusable(source: PurePath | str, place: str, ja: str, en: str) -> RulesError:
+    return RulesError(str(source), [Problem(place, Words(ja, en))])
 
 
 class Contradictory(ValueError):

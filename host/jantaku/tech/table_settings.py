@@ -11,7 +11,7 @@ from urllib.parse import quote
 from pydantic import Field, StrictBool, ValidationError
 
 from jantaku.language import SIDE_NUMBERS, Words
-from jantaku.rules.loader import read_toml
+from jantaku.rules.toml_file import read_toml
 from jantaku.store.fittings import Calibration, Tuning
 from jantaku.tech import wiring
 from jantaku.tech.reach import ReachError

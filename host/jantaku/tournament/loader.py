@@ -1,15 +1,14 @@
 """Parses an organiser's file, with the rules files' parser and messages."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from jantaku.language import Words
-from jantaku.rules.loader import RulesError, parse_toml
 from jantaku.rules.model import Rules
-from jantaku.rules.problems import NOT_UTF8, Problem, problems_in, quoted, with_suggestion
+from jantaku.rules.problems import RulesError, problems_in, quoted, unusable, with_suggestion
+from jantaku.rules.toml_file import parse_toml
 from jantaku.tournament.format import Format, Qualifying
 
 SOURCE = "tournament"
@@ -20,12 +19,10 @@ _KEYS = ("extends", *Format.model_fields, *Qualifying.model_fields)
 
 def read_format(file: bytes, presets: Mapping[str, Format]) -> Format:
     """It may extend one of `presets`. Raises `RulesError`."""
+    stated = parse_toml(SOURCE, file, keep=_OWN_WORDS)
+    inherited = _preset(stated.pop("extends"), presets) if "extends" in stated else {}
     try:
-        stated = parse_toml(Path(SOURCE), file.decode("utf-8-sig"), keep=_OWN_WORDS)
-        inherited = _preset(stated.pop("extends"), presets) if "extends" in stated else {}
         return Format.model_validate(inherited | stated)
-    except UnicodeDecodeError:
-        raise _refusal("", NOT_UTF8) from None
     except ValidationError as error:
         raise RulesError(SOURCE, problems_in(error, _KEYS)) from None
 
@@ -39,9 +36,9 @@ def check_against(format_: Format, rules: Rules) -> None:
                 f"{seats}人打ちなので、着順ごとに{seats}個書いてください",
                 f"must have {seats} entries, one for each rank under these rules",
             )
-            raise _refusal(f"fields[{index}].moves", cause)
+            raise unusable(SOURCE, f"fields[{index}].moves", *cause)
     if format_.cap < seats:
-        raise _refusal("cap", Words(f"{seats} 以上にしてください", f"must be {seats} or more"))
+        raise unusable(SOURCE, "cap", f"{seats} 以上にしてください", f"must be {seats} or more")
 
 
 def _preset(name: object, presets: Mapping[str, Format]) -> dict[str, Any]:
@@ -50,8 +47,4 @@ def _preset(name: object, presets: Mapping[str, Format]) -> dict[str, Any]:
     cause = Words(
         f"{quoted(name)} というプリセットはありません", f"no such preset as {quoted(name)}"
     )
-    raise _refusal("extends", with_suggestion(cause, quoted(name), presets))
-
-
-def _refusal(place: str, cause: Words) -> RulesError:
-    return RulesError(SOURCE, [Problem(place, cause)])
+    raise unusable(SOURCE, "extends", *with_suggestion(cause, quoted(name), presets))

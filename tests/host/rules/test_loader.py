@@ -4,8 +4,10 @@ from random import Random
 import pytest
 
 from jantaku.language import Language
-from jantaku.rules.loader import MAX_FILE_BYTES, MAX_FILES, RulesError, load_rules, preset_names
+from jantaku.rules.loader import MAX_FILES, load_rules, preset_names
 from jantaku.rules.oversights import oversights
+from jantaku.rules.problems import RulesError
+from jantaku.rules.toml_file import MAX_FILE_BYTES
 from jantaku.rules.writer import as_toml
 from tests.host.rules.random_rules import random_rules
 

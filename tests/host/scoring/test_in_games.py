@@ -5,7 +5,8 @@ import json
 import pytest
 
 from jantaku.game.record import read_record
-from jantaku.rules.loader import RulesError, load_rules
+from jantaku.rules.loader import load_rules
+from jantaku.rules.problems import RulesError
 from tests.host.game.records import house, moved, play, refusal, riichi, ron, rons, tsumo, winner
 from tests.host.scoring.hands import PINFU, PLAIN, written
 

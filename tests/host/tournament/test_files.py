@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from jantaku.parlor.tournament_formats import presets
-from jantaku.rules.loader import RulesError, load_rules
+from jantaku.rules.loader import load_rules
+from jantaku.rules.problems import RulesError
 from jantaku.tournament.entries import EntryError, read_names
 from jantaku.tournament.format import Format, Qualifying
 from jantaku.tournament.loader import check_against
@@ -82,9 +83,10 @@ def test_the_cup_has_the_timetable_and_the_prizes_of_its_sheet():
     assert Format.model_validate_json(cup.model_dump_json()) == cup
 
 
-def test_a_file_changes_what_it_extends_in_any_letter_case():
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_file_changes_what_it_extends_in_any_letter_case(line_end):
     text = '\ufeffEXTENDS = "Tohoku-Cup"\r\nTitle = "My Cup"\r\ncut_off = "NEXT"\r\nstarts = "9:30"'
-    mine = read(text)
+    mine = read(text.replace("\r\n", line_end))
     assert (mine.title.ja, mine.cut_off, mine.starts, mine.cap) == (
         "My Cup",
         "next",

@@ -9,8 +9,9 @@ from jantaku.api.fields import Items
 from jantaku.api.problems import rules_trouble
 from jantaku.api.site import Here
 from jantaku.game.answer import Reply
-from jantaku.rules.loader import RulesError, load_rules
+from jantaku.rules.loader import load_rules
 from jantaku.rules.model import Rules
+from jantaku.rules.problems import RulesError
 from jantaku.store.notices import Wording
 
 router = APIRouter(prefix="/rules", tags=["rules"], dependencies=[VIEWER])

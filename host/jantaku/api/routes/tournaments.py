@@ -17,7 +17,7 @@ from jantaku.api.writing import Write, Writer
 from jantaku.parlor import tournament_scores, tournaments
 from jantaku.parlor.tournament_formats import presets
 from jantaku.parlor.tournament_games import Progress, find_tournament
-from jantaku.rules.loader import RulesError
+from jantaku.rules.problems import RulesError
 from jantaku.rules.section import Score, SignedScore
 from jantaku.tournament import entrants, seating
 from jantaku.tournament.entries import Encoding, EntryError, read_names

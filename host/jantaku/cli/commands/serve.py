@@ -84,7 +84,8 @@ def serve(
 def _rules(name: str, data: Path, beside: Path, language: Language) -> "Rules":
     """A name means what it means to staff. Anything else is a path, from the folder `beside`."""
     from jantaku.parlor.rule_book import RuleBook
-    from jantaku.rules.loader import RulesError, load_rules
+    from jantaku.rules.loader import load_rules
+    from jantaku.rules.problems import RulesError
 
     sources = RuleBook(data).sources()
     known = sources.get(name) or sources.get(name.strip().lower())

@@ -99,7 +99,7 @@ def revoke(token_id: TokenId, data: DataFolder = None, language: Lang = Language
 def _settings(folder: Path) -> Settings:
     """A faulty config must not keep an admin out."""
     from jantaku.operation.config import load_config
-    from jantaku.rules.loader import RulesError
+    from jantaku.rules.problems import RulesError
 
     with suppress(RulesError):
         return load_config(folder / CONFIG_FILE).settings(folder)

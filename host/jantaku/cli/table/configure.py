@@ -233,7 +233,7 @@ def _pressed(lines: "list[RelayedLine]", language: Language) -> "RelayedLine":
 
 
 def _file(path: Path, language: Language) -> "Values":
-    from jantaku.rules.loader import RulesError
+    from jantaku.rules.problems import RulesError
     from jantaku.tech.reach import ReachError
     from jantaku.tech.table_settings import from_file
 

@@ -1,0 +1,84 @@
+"""Reads the TOML that people type, for rules and every other file of settings."""
+
+import io
+import tomllib
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from jantaku.language import Words
+from jantaku.rules.problems import NOT_UTF8, quoted, unusable
+
+MAX_FILE_BYTES = 65_536
+MAX_LINE_LENGTH = 2000
+_SYNTAX = Words(
+    "文字列は引用符で囲み、数値はカンマなしで、空白や記号は半角で書きます",
+    "Words go in quotes; numbers have no commas; spaces and signs are half-width",
+)
+_ONCE = Words(
+    "同じ項目や [見出し] は1回だけ書き、その見出しの項目はすべてその下にまとめます",
+    "Write each key and each [section] once, with all of a section's keys under it",
+)
+
+
+def read_toml(path: Path, *, keywords: bool = True, keep: Collection[str] = ()) -> dict[str, Any]:
+    """`parse_toml`, for a file on disk."""
+    try:
+        # By its size first: some of the system's files claim to be empty and never end.
+        size = path.stat().st_size
+        file = path.read_bytes() if 0 < size <= MAX_FILE_BYTES else b""
+    except OSError as error:
+        reason = error.strerror
+        raise unusable(path, "", f"読めません（{reason}）", f"cannot be read: {reason}") from None
+    if size > MAX_FILE_BYTES:
+        limit = f"{MAX_FILE_BYTES // 1024} KiB"
+        raise unusable(path, "", f"{limit} を超えています", f"is larger than {limit}")
+    return parse_toml(str(path), file, keywords=keywords, keep=keep)
+
+
+def parse_toml(
+    source: str, file: bytes, *, keywords: bool = True, keep: Collection[str] = ()
+) -> dict[str, Any]:
+    """Keys come in lower case, and with `keywords` so do values, but for the top-level keys in
+    `keep`, which hold people's own words. Raises a `RulesError` that names `source`."""
+    try:
+        text = io.TextIOWrapper(io.BytesIO(file), "utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise unusable(source, "", *NOT_UTF8) from None
+    if not text.strip():
+        raise unusable(source, "", "ファイルが空です", "is empty")
+    # The parser's time grows with the square of a dotted key's length.
+    if any(len(line) > MAX_LINE_LENGTH for line in text.split("\n")):
+        raise unusable(
+            source,
+            "",
+            f"{MAX_LINE_LENGTH} 文字を超える行があります",
+            f"has a line of more than {MAX_LINE_LENGTH} characters",
+        )
+    try:
+        return _folded(source, tomllib.loads(text), keywords, keep)
+    except tomllib.TOMLDecodeError as error:
+        advice = _ONCE if str(error).startswith("Cannot") else _SYNTAX
+        ja, en = f"TOML として読めません（{error}）。", f"is not valid TOML: {error}. "
+        raise unusable(source, "", ja + advice.ja, en + advice.en) from None
+    except RecursionError:
+        raise unusable(source, "", "入れ子が深すぎます", "is nested too deeply") from None
+
+
+def _folded(
+    source: str, table: dict[str, Any], keywords: bool, keep: Collection[str] = ()
+) -> dict[str, Any]:
+    def fold(value: object) -> object:
+        if isinstance(value, dict):
+            return _folded(source, value, keywords)
+        if isinstance(value, list):
+            return [fold(entry) for entry in value]
+        return value.lower() if keywords and isinstance(value, str) else value
+
+    folded: dict[str, Any] = {}
+    for typed, value in table.items():
+        key = typed.lower()
+        if key in folded:
+            raise unusable(source, quoted(key), "2回書かれています", "is set twice")
+        folded[key] = value if key in keep else fold(value)
+    return folded

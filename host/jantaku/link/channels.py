@@ -1,4 +1,4 @@
-"""One open port as something that the event loop can await."""
+"""Opens a port and reads it: as a channel that the event loop can await, or blocking."""
 
 import asyncio
 import contextlib
@@ -50,12 +50,25 @@ def open_channel(name: str, threads: Executor) -> Channel:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             connection.setblocking(False)
             return DescriptorChannel(connection.detach())
+    return ThreadChannel(open_port(name, READ_TIMEOUT_S, NETWORK_TIMEOUT_S), threads)
+
+
+def open_port(name: str, read_s: float, write_s: float) -> serial.Serial:
+    """For calls that block, each for at most that long."""
     # rfc2217 refuses a write timeout, and has one of its own.
-    write_timeout = None if url and url.scheme == "rfc2217" else NETWORK_TIMEOUT_S
-    port = serial.serial_for_url(
-        name, BAUD, timeout=READ_TIMEOUT_S, write_timeout=write_timeout, exclusive=True
+    write_timeout = None if name.lower().startswith("rfc2217:") else write_s
+    return serial.serial_for_url(
+        name, BAUD, timeout=read_s, write_timeout=write_timeout, exclusive=True
     )
-    return ThreadChannel(port, threads)
+
+
+def read_port(port: serial.Serial) -> bytes:
+    """Waits for one byte until the port's timeout, and takes what has come with it."""
+    data = port.read(1)
+    # On a socket, in_waiting is 1 however much has come.
+    while data and len(data) < READ_BYTES and (waiting := port.in_waiting):
+        data += port.read(min(waiting, READ_BYTES - len(data)))
+    return data
 
 
 class DescriptorChannel:
@@ -140,11 +153,7 @@ class ThreadChannel:
 
     def _read(self) -> bytes:
         with self._reading:
-            data = self._port.read(1)
-            # On a socket, in_waiting is 1 however much has come.
-            while data and len(data) < READ_BYTES and (waiting := self._port.in_waiting):
-                data += self._port.read(min(waiting, READ_BYTES - len(data)))
-            return data
+            return read_port(self._port)
 
     def _write(self, data: bytes) -> None:
         with self._writing:

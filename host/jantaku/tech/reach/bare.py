@@ -10,7 +10,7 @@ import serial
 
 from jantaku import faults
 from jantaku.language import Words
-from jantaku.link.channels import BAUD, READ_BYTES
+from jantaku.link.channels import open_port, read_port
 from jantaku.link.conversation import Chunk, Conversation
 from jantaku.link.discovery import find_ports
 from jantaku.link.queries import answers
@@ -132,9 +132,7 @@ class BareLine(Line):
         self._pumped_ms = self._now_ms()
         try:
             self._port.write(self._talk.outgoing(self._pumped_ms))
-            data = self._port.read(1)
-            while data and len(data) < READ_BYTES and (waiting := self._port.in_waiting):
-                data += self._port.read(waiting)
+            data = read_port(self._port)
         except OSError:
             self.close()
             raise NoAnswer(_SILENT, port=self.name) from None
@@ -142,11 +140,7 @@ class BareLine(Line):
             self._talk.hear(data, self._now_ms())
 
     def _open(self, port: str) -> serial.Serial:
-        # rfc2217 refuses a write timeout, and has one of its own.
-        patience_s = None if port.startswith("rfc2217:") else ANSWER_WITHIN_MS / 1000
-        return serial.serial_for_url(
-            port, BAUD, timeout=_READ_S, write_timeout=patience_s, exclusive=True
-        )
+        return open_port(port, _READ_S, ANSWER_WITHIN_MS / 1000)
 
     def _now_ms(self) -> int:
         return time.monotonic_ns() // 1_000_000

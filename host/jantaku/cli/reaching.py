@@ -65,16 +65,16 @@ def tables(
 ) -> Iterator[Sequence["Line"]]:
     from jantaku.tech.reach import reach
 
-    with failing_to_reach(language), reach(serial or (), url, token, language) as lines:
+    with failing(language), reach(serial or (), url, token, language) as lines:
         yield lines
 
 
 @contextmanager
-def failing_to_reach(language: Language) -> Iterator[None]:
-    """Whatever goes wrong in reaching a table ends the command, with its cause."""
-    from jantaku.tech.reach import ReachError
+def failing(language: Language) -> Iterator[None]:
+    """What a technician can put right ends the command, with its cause."""
+    from jantaku.tech.error import TechError
 
     try:
         yield
-    except ReachError as error:
+    except TechError as error:
         fail(error.words.say(language))

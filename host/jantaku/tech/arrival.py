@@ -6,7 +6,7 @@ from contextlib import closing
 
 from jantaku.language import Words
 from jantaku.link.discovery import find_ports
-from jantaku.tech.firmware_error import FirmwareError
+from jantaku.tech.error import TechError
 from jantaku.tech.reach import NoAnswer
 from jantaku.tech.reach.bare import BareLine
 from jantaku_protocol.codec import Identity
@@ -32,13 +32,13 @@ def usb_ports() -> list[str]:
 
 def await_controller(known_ports: Collection[str]) -> tuple[str, Identity]:
     """The tables on `known_ports` are left alone."""
-    failure, until = FirmwareError(_NO_PORT), time.monotonic() + WITHIN_S
+    failure, until = TechError(_NO_PORT), time.monotonic() + WITHIN_S
     while time.monotonic() < until:
         for port in set(usb_ports()).difference(known_ports):
             try:
                 with closing(BareLine(port)) as line:
                     return port, line.identity()
             except NoAnswer as error:
-                failure = FirmwareError(_NO_ANSWER, cause=error.words)
+                failure = TechError(_NO_ANSWER, cause=error.words)
         time.sleep(_LOOK_S)
     raise failure

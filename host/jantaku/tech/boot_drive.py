@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from jantaku.language import Words
-from jantaku.tech.firmware_error import FirmwareError
+from jantaku.tech.error import TechError
 
 _MOUNTS = ("Volumes/*", "media/*", "media/*/*", "run/media/*/*")
 
@@ -30,7 +30,7 @@ def find_drives() -> list[Path]:
 
 def copy_to(drive: Path, image: bytes) -> None:
     if not _is_boot_drive(drive):
-        raise FirmwareError(_NOT_A_BOOT_DRIVE, drive=drive)
+        raise TechError(_NOT_A_BOOT_DRIVE, drive=drive)
     written = False
     try:
         with (drive / "jantaku.uf2").open("wb") as file:
@@ -41,7 +41,7 @@ def copy_to(drive: Path, image: bytes) -> None:
     except OSError as error:
         # The Pico restarts at the last block, and takes its drive away as the file is closed.
         if not written:
-            raise FirmwareError(_NOT_COPIED, drive=drive, cause=error.strerror) from None
+            raise TechError(_NOT_COPIED, drive=drive, cause=error.strerror) from None
 
 
 def _is_boot_drive(place: Path) -> bool:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import jantaku_firmware
 from jantaku.language import Words
-from jantaku.tech.firmware_error import FirmwareError, from_extra
+from jantaku.tech.error import TechError, from_extra
 from jantaku.tech.lean import leaner
 
 _MANIFEST = tomllib.loads((Path(jantaku_firmware.__path__[0]) / "manifest.toml").read_text("utf-8"))
@@ -60,7 +60,7 @@ def compiled(name: str, source: Path) -> bytes:
         # With its name given, the result is the same on any PC.
         done = _mpy_cross("-s", name, "-o", str(output), str(lean))
         if done.returncode:
-            raise FirmwareError(_NOT_COMPILED, name=name, output=done.stdout.strip())
+            raise TechError(_NOT_COMPILED, name=name, output=done.stdout.strip())
         return output.read_bytes()
 
 

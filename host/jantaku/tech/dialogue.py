@@ -8,7 +8,8 @@ from queue import Empty, SimpleQueue
 from typing import Protocol
 
 from jantaku.language import Language, Words
-from jantaku.tech.reach import Line, ReachError
+from jantaku.tech.error import TechError
+from jantaku.tech.reach import Line
 from jantaku.tech.wiring import NO_SIGNAL
 from jantaku_protocol import codec
 
@@ -52,7 +53,7 @@ class Keyboard:
         except Empty:
             return None
         if line is None:
-            raise ReachError(_NO_INPUT)
+            raise TechError(_NO_INPUT)
         return line
 
     def forget(self) -> None:
@@ -92,7 +93,7 @@ class Dialogue:
                 return signals
             if not tries:
                 self.say(_MOVING)
-        raise ReachError(_NEVER_RESTS)
+        raise TechError(_NEVER_RESTS)
 
     def end(self) -> None:
         """Returns once the table is back in play: until then, its keys would do nothing."""

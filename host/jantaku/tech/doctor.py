@@ -18,7 +18,8 @@ from jantaku import faults
 from jantaku.language import Language, Words
 from jantaku.link.discovery import USB_IDS
 from jantaku.parlor import wear
-from jantaku.tech.reach import Line, ReachError
+from jantaku.tech.error import TechError
+from jantaku.tech.reach import Line
 from jantaku.tech.reach.bare import BareLine
 from jantaku_firmware import VERSION
 from jantaku_protocol import codec
@@ -124,7 +125,7 @@ def check_table(line: Line, language: Language) -> Iterator[Finding]:
             yield Finding(Verdict.BAD, _ABOUT.say(language, name=name, text=text))
         for warning in wear.warnings(line.ask(codec.WearAsk(), codec.Wear)):
             yield Finding(Verdict.NOTE, _ABOUT.say(language, name=name, text=warning))
-    except ReachError as error:
+    except TechError as error:
         yield Finding(Verdict.BAD, error.words.say(language))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jantaku.language import Words
 from jantaku.tech import bundle, uf2
-from jantaku.tech.firmware_error import FirmwareError, from_extra
+from jantaku.tech.error import TechError, from_extra
 from jantaku.tech.uf2 import ERASED_SECTOR, SECTOR_BYTES, Sectors
 from jantaku_firmware.main import FIRMWARE
 
@@ -46,7 +46,7 @@ def make_image(micropython: Path, firmware: bundle.Bundle) -> Image:
     drive = _DRIVE_ENTRY.search(program)
     ours = struct.pack("<2I", FILES_AT, FILES_SECTORS * SECTOR_BYTES)
     if drive[1] != ours if drive else max(base) >= FILES_AT:
-        raise FirmwareError(_OTHER_BOARD, path=micropython)
+        raise TechError(_OTHER_BOARD, path=micropython)
     release = bundle.release_in(program)
     if release is not None:
         _check_release(micropython, release, firmware.mpy)
@@ -79,9 +79,7 @@ def _check_release(path: Path, found: tuple[int, int], mpy: int) -> None:
     oldest = _OLDEST_RELEASE if mpy == _ITS_MPY else newest
     if not oldest <= found <= newest:
         found_, oldest_, newest_ = map(_dotted, (found, oldest, newest))
-        raise FirmwareError(
-            _MISMATCH, path=path, mpy=mpy, found=found_, oldest=oldest_, newest=newest_
-        )
+        raise TechError(_MISMATCH, path=path, mpy=mpy, found=found_, oldest=oldest_, newest=newest_)
 
 
 def _dotted(release: tuple[int, int]) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from jantaku.language import Words
-from jantaku.tech.reach import NoAnswer, ReachError
+from jantaku.tech.error import TechError
+from jantaku.tech.reach import NoAnswer
 from jantaku.tech.reach.line import AnyLine
 from jantaku_protocol import codec
 
@@ -31,10 +32,10 @@ def pressed(lines: Sequence[AnyLine], prompt: Callable[[], None]) -> AnyLine:
         now = _in_menu(lines)
         fresh, before = [line for line in now if line not in before], now
         if len(fresh) > 1:
-            raise ReachError(_SEVERAL, names=", ".join(line.name for line in fresh))
+            raise TechError(_SEVERAL, names=", ".join(line.name for line in fresh))
         if fresh:
             return fresh[0]
-    raise ReachError(_NO_PRESS)
+    raise TechError(_NO_PRESS)
 
 
 def _in_menu(lines: Sequence[AnyLine]) -> list[AnyLine]:

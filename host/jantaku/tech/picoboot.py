@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from jantaku.language import Words
-from jantaku.tech.firmware_error import FirmwareError, from_extra
+from jantaku.tech.error import TechError, from_extra
 from jantaku.tech.uf2 import SECTOR_BYTES, Sectors
 
 _VENDOR, _RP2040, _RP2350 = 0x2E8A, 0x0003, 0x000F
@@ -75,7 +75,7 @@ _MISREAD = Words(
 )
 
 
-class NoAccess(FirmwareError):
+class NoAccess(TechError):
     """This PC cannot speak PICOBOOT as it stands. The boot drive may still work."""
 
 
@@ -83,13 +83,13 @@ def flash(sectors: Sectors, on_done: Callable[[int], None]) -> None:
     """Writes and reads back each sector, counting them to `on_done`, and restarts the Pico."""
     try:
         usb = from_extra("usb")
-    except FirmwareError as error:
-        raise NoAccess(error.words, **error.values) from None
+    except TechError as error:
+        raise NoAccess(error.words) from None
     device = _find(usb)
     try:
         _write(_BootRom(usb, device), sectors, on_done)
     except usb.core.USBError as error:
-        raise FirmwareError(_BROKE_OFF, cause=error.strerror) from None
+        raise TechError(_BROKE_OFF, cause=error.strerror) from None
     finally:
         usb.util.dispose_resources(device)
 
@@ -106,7 +106,7 @@ def _write(rom: "_BootRom", sectors: Sectors, on_done: Callable[[int], None]) ->
         rom.command(_ERASE, span)
         rom.command(_WRITE, span, sectors[address])
         if rom.command(_READ, span) != sectors[address]:
-            raise FirmwareError(_MISREAD, address=address)
+            raise TechError(_MISREAD, address=address)
         on_done(count)
     rom.command(_REBOOT, struct.pack("<3I", 0, 0, _REBOOT_DELAY_MS))
 
@@ -119,11 +119,11 @@ def _find(usb: Any) -> Any:  # noqa: ANN401 (pyusb has no types)
         cure = _GET_LIBUSB.get(sys.platform, _GET_LIBUSB["linux"])
         raise NoAccess(_NO_LIBUSB, cure=cure) from None
     if not boards:
-        raise FirmwareError(_NO_BOARD)
+        raise TechError(_NO_BOARD)
     if len(boards) > 1:
-        raise FirmwareError(SEVERAL_BOARDS, count=len(boards))
+        raise TechError(SEVERAL_BOARDS, count=len(boards))
     if boards[0].idProduct != _RP2040:
-        raise FirmwareError(_OTHER_CHIP)
+        raise TechError(_OTHER_CHIP)
     return boards[0]
 
 

@@ -9,8 +9,9 @@ from rich.console import Console, Group
 
 from jantaku.language import Language
 from jantaku.tech import readouts, table_settings
+from jantaku.tech.error import TechError
 from jantaku.tech.monitor import Framer
-from jantaku.tech.reach import Line, ReachError
+from jantaku.tech.reach import Line
 from jantaku.tech.reach.relayed import RelayedLine
 from jantaku_protocol import codec
 
@@ -23,7 +24,7 @@ def write_bundle(path: Path, report: str, lines: Sequence[Line], language: Langu
             try:
                 for name, content in _files(line, language):
                     bundle.writestr(f"table-{number}/{name}", content)
-            except ReachError as error:
+            except TechError as error:
                 bundle.writestr(f"table-{number}/error.txt", error.words.say(language))
 
 

@@ -14,7 +14,7 @@ from jantaku.language import SIDE_NUMBERS, Words
 from jantaku.rules.toml_file import read_toml
 from jantaku.store.fittings import Calibration, Tuning
 from jantaku.tech import wiring
-from jantaku.tech.reach import ReachError
+from jantaku.tech.error import TechError
 from jantaku.tech.reach.relayed import RelayedLine
 
 FOLLOWS_RULES = "rules"
@@ -113,7 +113,7 @@ def _check_other_rules(line: RelayedLine, rules: str | None, other: str) -> None
         return int(line.client.call("GET", f"/rules/{quote(name, safe='')}")["players"])
 
     if players(other) == (count := players(rules) if rules else len(line.call("GET")["sides"])):
-        raise ReachError(_SAME_PLAYERS, players=7 - count)
+        raise TechError(_SAME_PLAYERS, players=7 - count)
 
 
 def from_words(words: Iterable[str]) -> Values:
@@ -121,7 +121,7 @@ def from_words(words: Iterable[str]) -> Values:
     for typed in words:
         name, equals, text = unicodedata.normalize("NFKC", typed).partition("=")
         if not equals:
-            raise ReachError(_NOT_A_SETTING, typed=typed)
+            raise TechError(_NOT_A_SETTING, typed=typed)
         name, text = name.strip().lower().replace("-", "_"), text.strip()
         try:
             value = text if name.endswith("rules") else tomllib.loads(f"v={text.lower()}")["v"]
@@ -180,10 +180,10 @@ def _checked(values: Values) -> Values:
         first = error.errors()[0]
         name = ".".join(map(str, first["loc"]))
         if first["type"] == "extra_forbidden":
-            raise ReachError(_UNKNOWN, name=name, names=", ".join(_Settings.model_fields)) from None
+            raise TechError(_UNKNOWN, name=name, names=", ".join(_Settings.model_fields)) from None
         if isinstance(first["input"], str) and first["input"].isdigit():
-            raise ReachError(_QUOTED, name=name) from None
-        raise ReachError(_BAD_VALUE, name=name, allowed=_allowed(name)) from None
+            raise TechError(_QUOTED, name=name) from None
+        raise TechError(_BAD_VALUE, name=name, allowed=_allowed(name)) from None
     return {
         name: value for name, value in settings.model_dump(mode="json").items() if name in values
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from jantaku.language import Words
-from jantaku.tech.firmware_error import FirmwareError
+from jantaku.tech.error import TechError
 
 FLASH_AT = 0x1000_0000
 FLASH_BYTES = 2 * 1024 * 1024
@@ -51,9 +51,9 @@ def read(path: Path, *, sealed: bool) -> Sectors:
         with path.open("rb") as file:
             data = file.read(_MOST_FILE_BYTES + 1)
     except OSError as error:
-        raise FirmwareError(_UNREADABLE, path=path, cause=error.strerror) from None
+        raise TechError(_UNREADABLE, path=path, cause=error.strerror) from None
     if problem := _problem(data, sealed):
-        raise FirmwareError(problem, path=path)
+        raise TechError(problem, path=path)
     sectors: dict[int, bytearray] = {}
     for _, _, _, address, _, _, _, _, page, _, _ in _BLOCK.iter_unpack(data):
         offset = address % SECTOR_BYTES

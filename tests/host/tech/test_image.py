@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from jantaku.cli.main import app
 from jantaku.tech import bundle, uf2
-from jantaku.tech.firmware_error import FirmwareError
+from jantaku.tech.error import TechError
 from tests.host.tech.bases import RP2350, as_uf2, dropped_on_the_boot_drive, program
 
 GOOD = as_uf2(program())
@@ -82,11 +82,11 @@ def test_any_changed_byte_of_an_image_is_noticed(tmp_path):
     image, path = uf2.encode({uf2.FLASH_AT: bytes(4096)}), tmp_path / "table.uf2"
     for at in [*range(0, len(image), 37), *range(len(image) - 60, len(image))]:
         path.write_bytes(image[:at] + bytes([image[at] ^ 4]) + image[at + 1 :])
-        with pytest.raises(FirmwareError):
+        with pytest.raises(TechError):
             uf2.read(path, sealed=True)
 
 
 def test_a_module_that_does_not_compile_is_named(tmp_path):
     (tmp_path / "new.py").write_text("match 1:\n    case 1: pass\n")
-    with pytest.raises(FirmwareError, match=r"cannot compile table/new\.py"):
+    with pytest.raises(TechError, match=r"cannot compile table/new\.py"):
         bundle.compiled("table/new.py", tmp_path / "new.py")

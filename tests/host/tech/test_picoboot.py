@@ -8,7 +8,7 @@ import pytest
 from usb.core import USBError
 
 from jantaku.tech import picoboot
-from jantaku.tech.firmware_error import FirmwareError
+from jantaku.tech.error import TechError
 from tests.host.tech.boot_rom import FLASH_AT, IN, OUT, Pico, plug_in
 
 SECTORS = {FLASH_AT + at: Random(at).randbytes(4096) for at in (0, 0x1000, 0xA0000, 0x1FF000)}
@@ -46,7 +46,7 @@ def test_each_sector_is_written_and_the_pico_restarts(monkeypatch, drive):
 def test_it_never_guesses_at_a_board(monkeypatch, products, cause):
     boards = [Pico(product) for product in products]
     plug_in(monkeypatch, *boards)
-    with pytest.raises(FirmwareError, match=cause):
+    with pytest.raises(TechError, match=cause):
         flash()
     assert not any(board.commands for board in boards)
 
@@ -55,7 +55,7 @@ def test_a_flash_that_reads_back_wrong_is_not_started(monkeypatch):
     pico = Pico()
     pico.bad_cell = 0xA0010
     plug_in(monkeypatch, pico)
-    with pytest.raises(FirmwareError, match="0x100a0000 does not read back"):
+    with pytest.raises(TechError, match="0x100a0000 does not read back"):
         flash()
     assert not pico.rebooted
 
@@ -66,7 +66,7 @@ def test_a_pulled_cable_leaves_the_old_program_the_new_or_the_boot_rom(monkeypat
     before = bytes(pico.flash)
     pico.unplugged_after = commands
     plug_in(monkeypatch, pico)
-    with pytest.raises(FirmwareError, match="stopped answering"):
+    with pytest.raises(TechError, match="stopped answering"):
         flash()
     assert pico.flash == before or holds_it(pico) or pico.flash[:256] == b"\xff" * 256
     pico.unplugged_after = None

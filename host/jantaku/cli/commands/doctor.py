@@ -40,7 +40,8 @@ def doctor(
 ) -> None:
     """Check this PC, its ports and permissions, and each table. Exits 1 if anything is bad."""
     from jantaku.tech.doctor import Finding, Verdict, check_pc, check_table
-    from jantaku.tech.reach import ReachError, reach
+    from jantaku.tech.error import TechError
+    from jantaku.tech.reach import reach
     from jantaku.tech.support import write_bundle
 
     findings: list[Finding] = []
@@ -55,8 +56,8 @@ def doctor(
         try:
             lines = stack.enter_context(reach(serial or (), url, token, language))
             if not lines:
-                raise ReachError(_NO_TABLE)
-        except ReachError as error:
+                raise TechError(_NO_TABLE)
+        except TechError as error:
             lines = []
             report(Finding(Verdict.BAD, error.words.say(language)))
         for line in lines:

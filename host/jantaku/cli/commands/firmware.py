@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from jantaku.cli.options import Lang, fail
-from jantaku.cli.reaching import DEFAULT_URL, Serial, TableName, Token, Url, tables
+from jantaku.cli.reaching import DEFAULT_URL, Serial, TableName, Token, Url, failing, tables
 from jantaku.language import Language, Words
-from jantaku.tech.firmware_error import FirmwareError
 
 if TYPE_CHECKING:
     from jantaku.tech.reach import Line
@@ -83,7 +82,7 @@ def image(
     from jantaku.tech.image import make_image
     from jantaku_firmware import VERSION
 
-    with _failing_in(language):
+    with failing(language):
         made = make_image(micropython, bundle.build())
     if made.micropython is None:
         typer.echo(_UNCHECKED.say(language, path=micropython), err=True)
@@ -106,7 +105,7 @@ def flash(
     """Write an image to the Pico that was plugged in with BOOTSEL held."""
     from jantaku.tech import arrival, boot_drive, uf2
 
-    with _failing_in(language):
+    with failing(language):
         sectors, known_ports = uf2.read(file, sealed=True), arrival.usb_ports()
         if drive := drive or _flash_or_offer_drive(sectors, language):
             boot_drive.copy_to(drive, uf2.encode(sectors))
@@ -135,7 +134,7 @@ def update(
 
     if every and table is not None:
         fail(_ONE_OR_ALL.say(language))
-    with _failing_in(language):
+    with failing(language):
         firmware = bundle.build()
     with tables(serial, url, token, language) as lines:
         waiting = list(lines) if every and lines else [pick(lines, table)]
@@ -185,7 +184,7 @@ def _flash_or_offer_drive(sectors: "Sectors", language: Language) -> Path | None
         with _progress("Pico", len(sectors)) as show:
             picoboot.flash(sectors, show)
     except picoboot.NoAccess as error:
-        typer.echo(error.say(language), err=True)
+        typer.echo(error.words.say(language), err=True)
         drives = boot_drive.find_drives()
         if len(drives) > 1:
             fail(picoboot.SEVERAL_BOARDS.say(language, count=len(drives)))
@@ -215,11 +214,3 @@ def _progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         task = progress.add_task(escape(label), total=total)
         yield lambda done: progress.update(task, completed=done)
-
-
-@contextmanager
-def _failing_in(language: Language) -> Iterator[None]:
-    try:
-        yield
-    except FirmwareError as error:
-        fail(error.say(language))

@@ -15,7 +15,7 @@ from jantaku.cli.reaching import (
     TableName,
     Url,
     chosen_sides,
-    failing_to_reach,
+    failing,
 )
 from jantaku.language import Language, Words
 
@@ -213,7 +213,7 @@ def _tables(url: str, token: str | None, language: Language) -> Iterator["list[R
 
     if not token:
         fail(_NO_TOKEN.say(language))
-    with failing_to_reach(language), relayed_lines(url, token, language) as lines:
+    with failing(language), relayed_lines(url, token, language) as lines:
         yield lines
 
 
@@ -234,12 +234,12 @@ def _pressed(lines: "list[RelayedLine]", language: Language) -> "RelayedLine":
 
 def _file(path: Path, language: Language) -> "Values":
     from jantaku.rules.problems import RulesError
-    from jantaku.tech.reach import ReachError
+    from jantaku.tech.error import TechError
     from jantaku.tech.table_settings import from_file
 
     try:
         return from_file(path)
     except RulesError as error:
         fail(error.say(language))
-    except ReachError as error:
+    except TechError as error:
         fail(f"{path}: {error.words.say(language)}")

@@ -5,12 +5,13 @@ from contextlib import ExitStack, closing, contextmanager
 
 from jantaku.language import Language, Words
 from jantaku.link.discovery import find_ports
+from jantaku.tech.error import TechError
 from jantaku.tech.reach.bare import BareLine
 from jantaku.tech.reach.client import Client
-from jantaku.tech.reach.line import AnyLine, InGame, Line, NoAnswer, ReachError
+from jantaku.tech.reach.line import AnyLine, InGame, Line, NoAnswer
 from jantaku.tech.reach.relayed import RelayedLine
 
-__all__ = ["InGame", "Line", "NoAnswer", "ReachError", "pick", "reach", "relayed_lines"]
+__all__ = ["InGame", "Line", "NoAnswer", "pick", "reach", "relayed_lines"]
 
 _NO_TABLES = Words(
     "卓が見つかりません。USB ケーブルを確認するか、--serial でポートを指定してください。"
@@ -48,13 +49,13 @@ def pick(lines: Sequence[AnyLine], name: str | None) -> AnyLine:
     """It never guesses between two. A name wins over another table's id."""
     names = ", ".join(line.name for line in lines)
     if not lines:
-        raise ReachError(_NO_TABLES)
+        raise TechError(_NO_TABLES)
     if name is None:
         if len(lines) > 1:
-            raise ReachError(_WHICH, names=names)
+            raise TechError(_WHICH, names=names)
         return lines[0]
     found = [line for line in lines if line.name == name]
     found += [line for line in lines if isinstance(line, RelayedLine) and str(line.id) == name]
     if not found:
-        raise ReachError(_NO_SUCH, name=name, names=names)
+        raise TechError(_NO_SUCH, name=name, names=names)
     return found[0]

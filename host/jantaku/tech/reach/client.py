@@ -7,7 +7,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from jantaku.language import Language, Words
-from jantaku.tech.reach.line import InGame, NoAnswer, ReachError
+from jantaku.tech.error import TechError
+from jantaku.tech.reach.line import InGame, NoAnswer
 
 _TIMEOUT_S = 10
 _KINDS = {"offline": NoAnswer, "game_in_play": InGame}
@@ -34,13 +35,13 @@ class Client:
     def __init__(self, url: str, token: str, language: Language) -> None:
         self._url, self._token, self._language = url, token.strip(), language
         if not (self._token.isascii() and self._token.isprintable()):
-            raise ReachError(_BAD_TOKEN)
+            raise TechError(_BAD_TOKEN)
         try:
             parts = urlsplit(url)
             connect = {"http": HTTPConnection, "https": HTTPSConnection}[parts.scheme]
             self._connection = connect(parts.netloc, timeout=_TIMEOUT_S)
         except (KeyError, ValueError, HTTPException):
-            raise ReachError(_BAD_URL, url=url) from None
+            raise TechError(_BAD_URL, url=url) from None
 
     def call(self, method: str, path: str, body: object = None) -> Any:  # noqa: ANN401
         try:
@@ -54,10 +55,10 @@ class Client:
             self.close()
             raise NoAnswer(_NO_DAEMON, url=self._url, error=error) from None
         if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
-            raise ReachError(_BAD_TOKEN)
+            raise TechError(_BAD_TOKEN)
         if status >= HTTPStatus.BAD_REQUEST:
             detail = str(answer.get("detail"))
-            raise _KINDS.get(answer.get("code"), ReachError)(Words(detail, detail))
+            raise _KINDS.get(answer.get("code"), TechError)(Words(detail, detail))
         return answer
 
     def tables(self) -> list[Any]:

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from jantaku.language import Words
 from jantaku.link.conversation import Chunk
+from jantaku.tech.error import TechError
 from jantaku_protocol import codec
 
 AnyLine = TypeVar("AnyLine", bound="Line")
@@ -18,17 +19,11 @@ _REFUSED = Words(
 )
 
 
-class ReachError(Exception):
-    def __init__(self, words: Words, **values: object) -> None:
-        self.words = words.fill(**values)
-        super().__init__(self.words.en)
-
-
-class NoAnswer(ReachError):
+class NoAnswer(TechError):
     """The table may be restarting, so it is worth asking again."""
 
 
-class InGame(ReachError):
+class InGame(TechError):
     """The daemon does not let a table be probed or updated during a game."""
 
 
@@ -48,7 +43,7 @@ class Line(ABC):
         """`query` is one of `jantaku.link.queries.ANSWERS`. It waits for at most about 3 s."""
         answer = self._exchange(query)
         if not isinstance(answer, kind):
-            raise ReachError(_REFUSED, name=self.name, message=type(query).__name__)
+            raise TechError(_REFUSED, name=self.name, message=type(query).__name__)
         return answer
 
     def identity(self) -> codec.Identity:

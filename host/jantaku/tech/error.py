@@ -1,9 +1,9 @@
-"""Why an image could not be made or flashed."""
+"""Why a technician's command cannot go on."""
 
 from importlib import import_module
 from types import ModuleType
 
-from jantaku.language import Language, Words
+from jantaku.language import Words
 
 _NO_EXTRA = Words(
     '{module} がありません。pip install "jantaku[tech]" で追加してください。',
@@ -11,13 +11,10 @@ _NO_EXTRA = Words(
 )
 
 
-class FirmwareError(Exception):
+class TechError(Exception):
     def __init__(self, words: Words, **values: object) -> None:
-        self.words, self.values = words, values
-        super().__init__(self.say(Language.EN))
-
-    def say(self, language: Language) -> str:
-        return self.words.say(language, **self.values)
+        self.words = words.fill(**values)
+        super().__init__(self.words.en)
 
 
 def from_extra(module: str) -> ModuleType:
@@ -25,4 +22,4 @@ def from_extra(module: str) -> ModuleType:
     try:
         return import_module(module)
     except ModuleNotFoundError:
-        raise FirmwareError(_NO_EXTRA, module=module) from None
+        raise TechError(_NO_EXTRA, module=module) from None

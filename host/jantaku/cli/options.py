@@ -1,10 +1,13 @@
 """The options, and the way of failing, that commands share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from jantaku.language import Language
+from jantaku.language import Language, Words
 
 if TYPE_CHECKING:
     from jantaku.rules.model import Rules
@@ -23,10 +26,20 @@ RecordsFile = Annotated[
     typer.Argument(metavar="FILE", help="Game records, a JSON object a line; - is standard input."),
 ]
 
+_NOT_WRITTEN = Words("{path} に書き込めません: {cause}", "Cannot write {path}: {cause}")
+
 
 def fail(message: str) -> NoReturn:
     typer.echo(message, err=True)
     raise typer.Exit(1)
+
+
+@contextmanager
+def writing(path: Path, language: Language) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        fail(_NOT_WRITTEN.say(language, path=path, cause=error.strerror))
 
 
 def rules_or_fail(name_or_path: str, language: Language) -> "Rules":

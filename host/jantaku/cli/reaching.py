@@ -8,13 +8,12 @@ import typer
 
 from jantaku.api.settings import DEFAULT_PORT
 from jantaku.cli.options import fail
-from jantaku.language import SIDE_NUMBERS, Language, Words
+from jantaku.language import SIDE_NUMBERS, Language
 
 if TYPE_CHECKING:
     from jantaku.tech.reach import Line
 
 DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
-NOT_WRITTEN = Words("{path} に書き込めません: {cause}", "Cannot write {path}: {cause}")
 _PANEL = "Reaching tables"
 
 TableName = Annotated[
@@ -67,6 +66,16 @@ def tables(
 
     with failing(language), reach(serial or (), url, token, language) as lines:
         yield lines
+
+
+@contextmanager
+def one_table(
+    name: str | None, serial: list[str] | None, url: str, token: str | None, language: Language
+) -> Iterator["Line"]:
+    from jantaku.tech.reach import pick
+
+    with tables(serial, url, token, language) as lines:
+        yield pick(lines, name)
 
 
 @contextmanager

@@ -1,9 +1,12 @@
 """Decodes a link's bytes. A capture is those bytes as they are: of one direction, or of both."""
 
 from collections.abc import Iterator
+from itertools import chain
+from typing import BinaryIO
 
 from jantaku.language import SIDE_NUMBERS, side_name
 from jantaku.link.conversation import Chunk
+from jantaku.tech.reach import Line
 from jantaku_protocol import codec, wire
 from jantaku_protocol.framing import FrameReader
 from jantaku_protocol.link import TABLE
@@ -11,6 +14,8 @@ from jantaku_protocol.link import TABLE
 _HEADER_BYTES = 8
 _LONGEST_PIECE = 1024
 _NOISE_SHOWN = 60
+_READ_BYTES = 65_536
+_POLL_S = 0.1
 
 
 class Framer:
@@ -25,6 +30,24 @@ class Framer:
             pieces, rest = [*pieces, rest], b""
         self._unfinished[chunk.from_table] = rest
         return (piece + b"\0" for piece in pieces if piece)
+
+
+def captured(file: BinaryIO) -> Iterator[tuple[str, bytes]]:
+    """As `live`, but a capture holds no times."""
+    framer = Framer()
+    for data in chain(iter(lambda: file.read(_READ_BYTES), b""), [b"\0"]):
+        yield from (("", piece) for piece in framer.pieces(Chunk(0, 0, True, data)))
+
+
+def live(line: Line) -> Iterator[tuple[str, bytes]]:
+    """Each piece that passes, after its time in seconds. It never ends."""
+    framer, began_ms = Framer(), None
+    while True:
+        for chunk in line.traffic():
+            began_ms = chunk.at_ms if began_ms is None else began_ms
+            stamp = f"{(chunk.at_ms - began_ms) / 1000:8.3f}  "
+            yield from ((stamp, piece) for piece in framer.pieces(chunk))
+        line.pause(_POLL_S)
 
 
 def decode(piece: bytes) -> tuple[str, bool]:

@@ -63,9 +63,7 @@ def test_a_page_never_replaces_a_rules_file(tmp_path):
     path.write_text("players = 3")
     assert jantaku("rules", "card", "zoo-3p", "--html", path).exit_code == 1
     assert path.read_text() == "players = 3"
-    assert (
-        "cannot be written" in jantaku("rules", "card", "zoo-3p", "--html", path / "x.html").stderr
-    )
+    assert "Cannot write" in jantaku("rules", "card", "zoo-3p", "--html", path / "x.html").stderr
 
 
 def test_schema_is_json():

@@ -91,6 +91,17 @@ def test_a_capture_is_decoded_with_its_noise():
     assert text.splitlines()[-1].startswith("?      3 bytes")
 
 
+def test_a_monitor_that_reaches_no_table_leaves_no_file_and_none_is_written_over(tmp_path):
+    def monitor(*source):
+        words = ["table", "monitor", "--save", tmp_path / "link.bin", *source]
+        return CliRunner().invoke(app, list(map(str, words)), input=b"ab\0cd\0")
+
+    assert "Cannot open" in monitor("--serial", tmp_path / "gone").stderr
+    assert monitor("--capture", "-").exit_code == 0
+    assert "Cannot write" in monitor("--capture", "-").stderr
+    assert (tmp_path / "link.bin").read_bytes() == b"ab\0cd\0"
+
+
 def test_any_bytes_can_be_decoded():
     assert "no frame" in decoded(random.Random(1).randbytes(20_000) + b"\xff" * 200_000)
 

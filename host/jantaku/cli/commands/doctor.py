@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from jantaku.cli.data import DataFolder, data_folder
-from jantaku.cli.options import Lang, fail
-from jantaku.cli.reaching import DEFAULT_URL, NOT_WRITTEN, Serial, Token, Url
+from jantaku.cli.options import Lang, writing
+from jantaku.cli.reaching import DEFAULT_URL, Serial, Token, Url
 from jantaku.language import Language, Words
 
 app = typer.Typer()
@@ -64,9 +64,7 @@ def doctor(
             report(*check_table(line, language))
         if bundle:
             text = "\n".join(finding.line(language) for finding in findings)
-            try:
+            with writing(bundle, language):
                 write_bundle(bundle, text, lines, language)
-            except OSError as error:
-                fail(NOT_WRITTEN.say(language, path=bundle, cause=error.strerror))
             typer.echo(_WRITTEN.say(language, path=bundle))
     raise typer.Exit(any(finding.verdict is Verdict.BAD for finding in findings))

@@ -8,8 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jantaku.cli.options import Lang, fail
-from jantaku.cli.reaching import DEFAULT_URL, Serial, TableName, Token, Url, failing, tables
+from jantaku.cli.options import Lang, fail, writing
+from jantaku.cli.reaching import (
+    DEFAULT_URL,
+    Serial,
+    TableName,
+    Token,
+    Url,
+    failing,
+    one_table,
+    tables,
+)
 from jantaku.language import Language, Words
 
 if TYPE_CHECKING:
@@ -26,7 +35,6 @@ _UNCHECKED = Words(
     "注意: {path} に MicroPython のバージョン表記がないため、動くかどうか確認できません。",
     "Warning: {path} names no release of MicroPython, so it cannot be checked.",
 )
-_UNWRITABLE = Words("{path} に書き込めません: {cause}", "{path} cannot be written: {cause}")
 _USE_THE_DRIVE = Words(
     "Pico のドライブ（RPI-RP2）からも書き込めます。--drive {drive} を付けてください。",
     "The Pico's boot drive, RPI-RP2, needs none of that. To use it, add: --drive {drive}",
@@ -86,10 +94,8 @@ def image(
         made = make_image(micropython, bundle.build())
     if made.micropython is None:
         typer.echo(_UNCHECKED.say(language, path=micropython), err=True)
-    try:
+    with writing(output, language):
         output.write_bytes(uf2.encode(made.sectors))
-    except OSError as error:
-        fail(_UNWRITABLE.say(language, path=output, cause=error.strerror))
     release = made.micropython or "?"
     typer.echo(_MADE.say(language, output=output, version=VERSION, micropython=release))
 
@@ -165,11 +171,9 @@ def repl(
     language: Lang = Language.EN,
 ) -> None:
     """Stop a table's firmware, and leave it at MicroPython's prompt until it is switched off."""
-    from jantaku.tech.reach import pick
     from jantaku_protocol.codec import LeaveToRepl, UpdateStatus
 
-    with tables(serial, url, token, language) as lines:
-        line = pick(lines, table)
+    with one_table(table, serial, url, token, language) as line:
         _check_nobody_plays([line], yes, language)
         if line.ask(LeaveToRepl(), UpdateStatus).problem:
             fail(_NOT_NOW.say(language, name=line.name))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jantaku.cli.options import RULES_HELP, AsJson, Lang, fail, rules_or_fail
+from jantaku.cli.options import RULES_HELP, AsJson, Lang, fail, rules_or_fail, writing
 from jantaku.language import Language, Words
 
 if TYPE_CHECKING:
@@ -27,7 +27,6 @@ _TO_CONFIRM = Words(
     "仮に定めた設定が{count}件あります。お店のルールと合うか確かめてください:",
     "Assumed, so confirm them against the parlor's sheet ({count}):",
 )
-_UNWRITABLE = Words("{path}: 書き込めません（{reason}）", "{path}: cannot be written: {reason}")
 _NOT_A_PAGE = Words(
     "{path}: ファイル名は .html で終わるようにしてください",
     "{path}: a page's name must end in .html",
@@ -111,7 +110,5 @@ def _put(sheet: "Sheet", html: Path | None = None) -> None:
     # Arguments given the wrong way round must not write over a rules file.
     if html.suffix.lower() not in (".html", ".htm"):
         fail(_NOT_A_PAGE.say(sheet.language, path=html))
-    try:
+    with writing(html, sheet.language):
         html.write_text(page(sheet), encoding="utf-8")
-    except OSError as error:
-        fail(_UNWRITABLE.say(sheet.language, path=html, reason=error.strerror))

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jantaku.cli.options import Lang, fail
+from jantaku.cli.options import Lang, fail, writing
 from jantaku.cli.reaching import (
     DEFAULT_URL,
-    NOT_WRITTEN,
     Sides,
     TableName,
     Url,
@@ -89,11 +88,9 @@ def settings(
         text = table_settings.as_toml(table_settings.read(_pick(lines, table)))
     if output is None:
         typer.echo(text, nl=False)
-        return
-    try:
-        output.write_text(text, encoding="utf-8")
-    except OSError as error:
-        fail(NOT_WRITTEN.say(language, path=output, cause=error.strerror))
+    else:
+        with writing(output, language):
+            output.write_text(text, encoding="utf-8")
 
 
 @app.command("set", rich_help_panel=_PANEL)

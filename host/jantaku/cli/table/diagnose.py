@@ -6,16 +6,16 @@ from typing import Annotated
 
 import typer
 
-from jantaku.cli.options import Lang, fail
+from jantaku.cli.options import Lang, fail, writing
 from jantaku.cli.reaching import (
     DEFAULT_URL,
-    NOT_WRITTEN,
     Serial,
     Sides,
     TableName,
     Token,
     Url,
     chosen_sides,
+    one_table,
     tables,
 )
 from jantaku.language import Language, Words
@@ -24,7 +24,6 @@ from jantaku.tech.parts import Part
 app = typer.Typer()
 _PANEL = "Diagnose, on a bare port or through the daemon"
 _REFRESH_S = 0.1
-_READ_BYTES = 65_536
 
 _SILENT = Words("応答なし", "no answer")
 _IN_GAME = Words("ゲーム中", "in a game")
@@ -74,11 +73,10 @@ def self_test(
 ) -> None:
     """Try each segment, key, tray, sensor and motor, and name the connector of what fails."""
     from jantaku.tech.dialogue import Dialogue, Keyboard
-    from jantaku.tech.reach import pick
     from jantaku.tech.self_test import SelfTest
 
-    with tables(serial, url, token, language) as lines:
-        dialogue = Dialogue(pick(lines, table), Keyboard(), language)
+    with one_table(table, serial, url, token, language) as line:
+        dialogue = Dialogue(line, Keyboard(), language)
         test = SelfTest(dialogue, chosen_sides(side), centre=not side)
         for each in Part:
             if each in (part or Part):
@@ -105,19 +103,20 @@ def watch(
     from rich.console import Group
     from rich.live import Live
 
-    from jantaku.tech.reach import pick
     from jantaku.tech.readouts import signals_view
     from jantaku_protocol import codec
 
     def view() -> Group:
         return signals_view(line.ask(codec.Sense(), codec.Signals), language)
 
-    with tables(serial, url, token, language) as lines, suppress(KeyboardInterrupt):
-        line = pick(lines, table)
-        with Live(view(), auto_refresh=False) as live:
-            while live.console.is_terminal:
-                line.pause(_REFRESH_S)
-                live.update(view(), refresh=True)
+    with (
+        one_table(table, serial, url, token, language) as line,
+        suppress(KeyboardInterrupt),
+        Live(view(), auto_refresh=False) as live,
+    ):
+        while live.console.is_terminal:
+            line.pause(_REFRESH_S)
+            live.update(view(), refresh=True)
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -135,13 +134,12 @@ def jog(
     from jantaku.tech import jogging, wiring
     from jantaku.tech.connectors import OUTPUTS
     from jantaku.tech.dialogue import Dialogue, Keyboard
-    from jantaku.tech.reach import pick
 
     if (output := wiring.at_pin(OUTPUTS, drive)) is None:
         names = (wiring.describe(wire, language) for wire in OUTPUTS.values())
         fail("\n  ".join([_NO_DRIVE.say(language, typed=drive), *names]))
-    with tables(serial, url, token, language) as lines:
-        jogging.jog(Dialogue(pick(lines, table), Keyboard(), language), output)
+    with one_table(table, serial, url, token, language) as line:
+        jogging.jog(Dialogue(line, Keyboard(), language), output)
     typer.echo(_AFTERWARDS.say(language))
 
 
@@ -154,11 +152,10 @@ def faults(
     language: Lang = Language.EN,
 ) -> None:
     """List past faults and restarts, newest first."""
-    from jantaku.tech.reach import pick
     from jantaku.tech.readouts import fault_lines
 
-    with tables(serial, url, token, language) as lines:
-        typer.echo("\n".join(fault_lines(pick(lines, table).faults(), language)))
+    with one_table(table, serial, url, token, language) as line:
+        typer.echo("\n".join(fault_lines(line.faults(), language)))
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -172,12 +169,11 @@ def wear(
     """Show each lane's build time and jam rate, and warn of one that drifts."""
     from rich.console import Console
 
-    from jantaku.tech.reach import pick
     from jantaku.tech.readouts import wear_view
     from jantaku_protocol import codec
 
-    with tables(serial, url, token, language) as lines:
-        Console().print(wear_view(pick(lines, table).ask(codec.WearAsk(), codec.Wear), language))
+    with one_table(table, serial, url, token, language) as line:
+        Console().print(wear_view(line.ask(codec.WearAsk(), codec.Wear), language))
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -199,32 +195,16 @@ def monitor(
     language: Lang = Language.EN,
 ) -> None:
     """Decode a table's link until Ctrl-C, or a capture."""
-    from jantaku.link.conversation import Chunk
-    from jantaku.tech.monitor import Framer, decode
-    from jantaku.tech.reach import pick
+    from jantaku.tech.monitor import captured, decode, live
 
-    def show(chunk: Chunk, stamp: str) -> None:
-        for piece in framer.pieces(chunk):
-            if saved:
-                saved.write(piece)
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        reaching, saved = one_table(table, serial, url, token, language), None
+        for stamp, piece in captured(capture) if capture else live(stack.enter_context(reaching)):
+            if save:
+                with writing(save, language):
+                    # Not before there is something to keep: an empty file would bar the next try.
+                    saved = saved or stack.enter_context(save.open("xb", buffering=0))
+                    saved.write(piece)
             text, is_ack = decode(piece)
             if acks or not is_ack:
                 typer.echo(stamp + text)
-
-    framer, began_ms = Framer(), None
-    with ExitStack() as stack, suppress(KeyboardInterrupt):
-        try:
-            saved = stack.enter_context(save.open("xb", buffering=0)) if save else None
-        except OSError as error:
-            fail(NOT_WRITTEN.say(language, path=save, cause=error.strerror))
-        if capture:
-            while data := capture.read(_READ_BYTES):
-                show(Chunk(0, 0, True, data), "")
-            show(Chunk(0, 0, True, b"\0"), "")
-            return
-        line = pick(stack.enter_context(tables(serial, url, token, language)), table)
-        while True:
-            for chunk in line.traffic():
-                began_ms = chunk.at_ms if began_ms is None else began_ms
-                show(chunk, f"{(chunk.at_ms - began_ms) / 1000:8.3f}  ")
-            line.pause(_REFRESH_S)

@@ -1,24 +1,24 @@
 """A table's settings under one flat set of names: to read, change, export and compare."""
 
-import json
 import tomllib
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal
-from urllib.parse import quote
+from typing import Annotated, Any, Final, Literal, Self, TypeVar
 
 from pydantic import Field, StrictBool, ValidationError
 
 from jantaku.language import SIDE_NUMBERS, Words
+from jantaku.rules.model import overlay
 from jantaku.rules.toml_file import read_toml
+from jantaku.rules.writer import toml_value
 from jantaku.store.fittings import Calibration, Tuning
+from jantaku.store.rows import Row, Setup
 from jantaku.tech import wiring
 from jantaku.tech.error import TechError
 from jantaku.tech.reach.relayed import RelayedLine
 
-FOLLOWS_RULES = "rules"
-_SETUP = ("deal", "empty_side", "four_walls", "trays", "plain")
+_FOLLOWS_RULES: Final = "rules"
 
 _NOT_A_SETTING = Words(
     "「{typed}」は 名前=値 の形ではありません。", "Write a setting as NAME=VALUE, not {typed}."
@@ -47,13 +47,11 @@ _SAME_PLAYERS = Words(
     "other_rules must be for {players} players.",
 )
 
-Values = dict[str, Any]
+_Value = TypeVar("_Value")
 _RulesName = Annotated[str, Field(min_length=1, max_length=100)]
 
 
-class _Settings(Tuning):
-    """Only what is given counts, so the defaults here are never used."""
-
+class _Use(Row):
     table: str = ""
     """Whose calibration this is."""
     rules: _RulesName = ""
@@ -63,60 +61,65 @@ class _Settings(Tuning):
     four_walls: StrictBool = False
     trays: StrictBool = False
     plain: StrictBool = False
+
+
+class Settings(Tuning, _Use):
+    """Only what is given counts, so the defaults are never used."""
+
     calibration: Calibration = Calibration()
 
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_unset=True)
 
-def read(line: RelayedLine) -> Values:
-    table, fittings = line.call("GET"), line.call("GET", "/fittings")
-    setup = {name: table["setup"][name] for name in _SETUP}
-    setup["empty_side"] = SIDE_NUMBERS[setup["empty_side"]]
-    if setup["deal"] is None:
-        setup["deal"] = FOLLOWS_RULES
-    return {
-        "table": table["name"],
-        "rules": table["rules"],
-        "other_rules": fittings["other_rules"],
-        **setup,
-        **fittings["tuning"],
-        "calibration": fittings["calibration"],
-    }
+    def but(self, other: Self) -> Self:
+        return self.model_validate(overlay(self.given(), other.given()))
+
+    def setup(self) -> Setup:
+        deal = None if self.deal == _FOLLOWS_RULES else self.deal
+        own = {"deal": deal, "empty_side": SIDE_NUMBERS.index(self.empty_side)}
+        return Setup(**dict(self) | own)
+
+    def tuning(self) -> Tuning:
+        return Tuning(**self.model_dump(include=set(Tuning.model_fields)))
 
 
-def write(line: RelayedLine, wanted: Values) -> None:
+def read(line: RelayedLine) -> Settings:
+    table, fittings = line.table(), line.fittings()
+    deal = _FOLLOWS_RULES if table.setup.deal is None else table.setup.deal
+    return Settings(
+        table=table.name,
+        rules=table.rules,
+        other_rules=fittings.other_rules,
+        **dict(table.setup) | {"deal": deal, "empty_side": SIDE_NUMBERS[table.setup.empty_side]},
+        **dict(fittings.tuning),
+        calibration=fittings.calibration,
+    )
+
+
+def write(line: RelayedLine, present: Settings, wanted: Settings) -> None:
     """Another table's calibration is left out. What is as wanted already is not sent."""
-    present = read(line)
-    if wanted.get("table", present["table"]) != present["table"]:
-        wanted = {name: value for name, value in wanted.items() if name != "calibration"}
-    new = {name: value for name, value in wanted.items() if value != present[name]}
-    setup = {name: new[name] for name in _SETUP if name in new}
-    if "empty_side" in setup:
-        setup["empty_side"] = SIDE_NUMBERS.index(setup["empty_side"])
-    if setup.get("deal") == FOLLOWS_RULES:
-        setup["deal"] = None
-    if "other_rules" in wanted and "rules" in new:
-        new["other_rules"] = wanted["other_rules"]
-    if "other_rules" in new:
-        _check_other_rules(line, new.get("rules"), new["other_rules"])
-    if setup or "rules" in new:
-        line.call("PATCH", "", {"rules": new.get("rules"), "setup": setup})
-    fittings: Values = {name: new[name] for name in new.keys() & {"other_rules", "calibration"}}
-    if new.keys() & Tuning.model_fields:
-        fittings["tuning"] = {name: (present | new)[name] for name in Tuning.model_fields}
-    if fittings:
-        line.call("PATCH", "/fittings", fittings)
+    new = present.but(wanted)
+    rules = _changed(present.rules, new.rules)
+    other_rules = wanted.other_rules if rules else _changed(present.other_rules, new.other_rules)
+    if other_rules:
+        # Beforehand, since they go in the second of two requests.
+        players = line.players_under(rules) if rules else len(line.table().sides)
+        if line.players_under(other_rules) == players:
+            raise TechError(_SAME_PLAYERS, players=7 - players)
+    if rules or new.setup() != present.setup():
+        line.configure(rules, new.setup())
+    tuning = _changed(present.tuning(), new.tuning())
+    own = new.table == present.table
+    calibration = _changed(present.calibration, new.calibration) if own else None
+    if other_rules or tuning or calibration:
+        line.refit(other_rules=other_rules or None, tuning=tuning, calibration=calibration)
 
 
-def _check_other_rules(line: RelayedLine, rules: str | None, other: str) -> None:
-    """Beforehand, since they go in the second of two requests."""
-
-    def players(name: str) -> int:
-        return int(line.client.call("GET", f"/rules/{quote(name, safe='')}")["players"])
-
-    if players(other) == (count := players(rules) if rules else len(line.call("GET")["sides"])):
-        raise TechError(_SAME_PLAYERS, players=7 - count)
+def _changed(old: _Value, new: _Value) -> _Value | None:
+    return None if new == old else new
 
 
-def from_words(words: Iterable[str]) -> Values:
+def from_words(words: Iterable[str]) -> Settings:
     values = {}
     for typed in words:
         name, equals, text = unicodedata.normalize("NFKC", typed).partition("=")
@@ -131,59 +134,57 @@ def from_words(words: Iterable[str]) -> Values:
     return _checked(values)
 
 
-def from_file(path: Path) -> Values:
+def from_file(path: Path) -> Settings:
     """Raises `RulesError` for a file that is not TOML."""
     values = read_toml(path, keywords=False)
-    if str(values.get("deal")).lower() == FOLLOWS_RULES:
-        values["deal"] = FOLLOWS_RULES
+    if str(values.get("deal")).lower() == _FOLLOWS_RULES:
+        values["deal"] = _FOLLOWS_RULES
     return _checked(values)
 
 
-def as_toml(values: Values) -> str:
-    def lines(table: Values) -> list[str]:
-        plain = ((name, value) for name, value in table.items() if name != "calibration")
-        return [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in plain]
+def as_toml(settings: Settings) -> str:
+    values = settings.given()
+    calibration = values.pop("calibration")
+    top, under = (
+        "".join(f"{name} = {toml_value(value)}\n" for name, value in each.items())
+        for each in (values, calibration)
+    )
+    return f"{top}\n[calibration]\n{under}"
 
-    return "\n".join([*lines(values), "", "[calibration]", *lines(values["calibration"]), ""])
 
-
-def differences(first: Values, second: Values, between: str) -> list[str]:
+def differences(first: Settings, second: Settings, between: str) -> list[str]:
     """Of the settings that both give."""
-    found = []
-    for name in (name for name in first if name in second and name != "table"):
-        if name == "calibration":
-            found += [
-                f"calibration.{kind} of {wiring.pin(wiring.TRAYS[at])}: {one} {between} {other}"
-                for kind in first[name]
-                for at, (one, other) in enumerate(
-                    zip(first[name][kind], second[name][kind], strict=True)
-                )
-                if one != other
-            ]
-        elif first[name] != second[name]:
-            one, other = (json.dumps(each[name], ensure_ascii=False) for each in (first, second))
-            found.append(f"{name}: {one} {between} {other}")
-    return found
+    one, other = _flat(first), _flat(second)
+    return [
+        f"{name}: {toml_value(value)} {between} {toml_value(other[name])}"
+        for name, value in one.items()
+        if name != "table" and other.get(name, value) != value
+    ]
+
+
+def _flat(settings: Settings) -> dict[str, object]:
+    values = settings.given()
+    for kind, figures in values.pop("calibration", {}).items():
+        for at, wire in wiring.TRAYS.items():
+            values[f"calibration.{kind} of {wiring.pin(wire)}"] = figures[at]
+    return values
 
 
 def _allowed(name: str) -> Words:
-    schema = _Settings.model_json_schema()["properties"].get(name, {})
+    schema = Settings.model_json_schema()["properties"].get(name, {})
     if "minimum" in schema:
         return _RANGE.fill(**schema)
     return _DEALS if name == "deal" else _KINDS.get(schema.get("type"), _AS_EXPORTED)
 
 
-def _checked(values: Values) -> Values:
+def _checked(values: dict[str, Any]) -> Settings:
     try:
-        settings = _Settings.model_validate(values)
+        return Settings.model_validate(values)
     except ValidationError as error:
         first = error.errors()[0]
         name = ".".join(map(str, first["loc"]))
         if first["type"] == "extra_forbidden":
-            raise TechError(_UNKNOWN, name=name, names=", ".join(_Settings.model_fields)) from None
+            raise TechError(_UNKNOWN, name=name, names=", ".join(Settings.model_fields)) from None
         if isinstance(first["input"], str) and first["input"].isdigit():
             raise TechError(_QUOTED, name=name) from None
         raise TechError(_BAD_VALUE, name=name, allowed=_allowed(name)) from None
-    return {
-        name: value for name, value in settings.model_dump(mode="json").items() if name in values
-    }

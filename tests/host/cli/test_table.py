@@ -107,6 +107,15 @@ def test_settings_reach_the_table_and_go_through_a_file_to_another(parlor, tmp_p
     assert parlor.run("table", "compare", 1, file) == "No differences.\n"
 
 
+def test_a_file_with_half_a_calibration_leaves_the_other_half_alone(parlor, tmp_path):
+    parlor.api.ok("PATCH", "/tables/1/fittings", {"calibration": {"step": [1390] * 24}})
+    (file := tmp_path / "zero.toml").write_text(f"[calibration]\nzero = {[610] + [600] * 23}")
+    assert (
+        parlor.run("table", "set", 1, "--from", file) == "calibration.zero of J31-1: 600 -> 610\n"
+    )
+    assert parlor.run("table", "compare", 1, file) == "No differences.\n"
+
+
 def test_bad_settings_are_refused_with_their_cause_and_change_nothing(parlor):
     before = parlor.run("table", "settings", 1)
     for setting, cause in {

@@ -11,7 +11,14 @@ from jantaku.tech.reach import NoAnswer, relayed_lines
 
 @pytest.mark.parametrize(
     ("status", "body"),
-    [(200, b"{}"), (200, b'{"items": [1]}'), (200, b"<p>"), (404, b"[]"), (401, b'{"error": 1}')],
+    [
+        (200, b"{}"),
+        (200, b'{"items": []}'),
+        (200, b'{"items": [1]}'),
+        (200, b"<p>"),
+        (404, b"[]"),
+        (401, b'{"error": 1}'),
+    ],
 )
 def test_another_program_is_not_taken_for_the_daemon(status, body):
     class Till(BaseHTTPRequestHandler):

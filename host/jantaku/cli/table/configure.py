@@ -20,7 +20,7 @@ from jantaku.language import Language, Words
 
 if TYPE_CHECKING:
     from jantaku.tech.reach.relayed import RelayedLine
-    from jantaku.tech.table_settings import Values
+    from jantaku.tech.table_settings import Settings
 
 app = typer.Typer()
 _PANEL = "Configure, through the daemon"
@@ -67,8 +67,8 @@ def name(
     """Name the table on which you press the STAFF key."""
     with _tables(url, token, language) as lines:
         line = _pressed(lines, language)
-        named = line.call("PATCH", "", {"name": name})
-        typer.echo(_NAMED.say(language, id=line.id, name=named["name"]))
+        line.rename(name)
+        typer.echo(_NAMED.say(language, id=line.id, name=line.name))
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -115,11 +115,11 @@ def set_settings(
         fail(_NOTHING.say(language))
     with _tables(url, token, language) as lines:
         line = _pick(lines, table)
-        wanted = _file(source, language) if source else {}
-        wanted |= table_settings.from_words(values or ())
+        filed = _file(source, language) if source else table_settings.Settings()
+        wanted = filed.but(table_settings.from_words(values or ()))
         before = table_settings.read(line)
         try:
-            table_settings.write(line, wanted)
+            table_settings.write(line, before, wanted)
         finally:
             changes = table_settings.differences(before, table_settings.read(line), "->")
             typer.echo("".join(f"{change}\n" for change in changes), nl=False)
@@ -138,7 +138,7 @@ def compare(
     """Print the settings in which two tables or files differ. Exits 1 if any do."""
     from jantaku.tech import table_settings
 
-    def load(source: str) -> "Values":
+    def load(source: str) -> "Settings":
         if source.lower().endswith(".toml"):
             return _file(Path(source), language)
         with _tables(url, token, language) as lines:
@@ -161,17 +161,16 @@ def calibrate(
     language: Lang = Language.EN,
 ) -> None:
     """Calibrate the trays, step by step."""
-    from jantaku.store.fittings import Calibration
     from jantaku.tech import wiring
     from jantaku.tech.calibration import measure
     from jantaku.tech.dialogue import Dialogue, Keyboard
 
     with _tables(url, token, language) as lines:
         line = _pick(lines, table)
-        before = Calibration(**line.call("GET", "/fittings")["calibration"])
+        before = line.fittings().calibration
         dialogue = Dialogue(line, Keyboard(), language)
         calibration, failed = measure(dialogue, chosen_sides(side), sticks, before)
-        line.call("PATCH", "/fittings", {"calibration": calibration.model_dump()})
+        line.refit(calibration=calibration)
         dialogue.end()
     typer.echo(_CALIBRATED.say(language))
     if failed:
@@ -199,8 +198,8 @@ def replace(
         other = _pick(lines, spare) if spare else _pressed(lines, language)
         if other is line:
             fail(_ITSELF.say(language, name=other.name))
-        chip_id = other.call("GET", "/fittings")["chip_id"]
-        line.call("PATCH", "/fittings", {"chip_id": chip_id})
+        chip_id = other.fittings().chip_id
+        line.refit(chip_id=chip_id)
         typer.echo(_REPLACED.say(language, name=line.name, chip=chip_id))
 
 
@@ -229,7 +228,7 @@ def _pressed(lines: "list[RelayedLine]", language: Language) -> "RelayedLine":
     return pressed(lines, lambda: typer.echo(_PRESS.say(language)))
 
 
-def _file(path: Path, language: Language) -> "Values":
+def _file(path: Path, language: Language) -> "Settings":
     from jantaku.rules.problems import RulesError
     from jantaku.tech.error import TechError
     from jantaku.tech.table_settings import from_file

@@ -10,6 +10,7 @@ from jantaku.tech.reach.bare import BareLine
 from jantaku.tech.reach.client import Client
 from jantaku.tech.reach.line import AnyLine, InGame, Line, NoAnswer
 from jantaku.tech.reach.relayed import RelayedLine
+from jantaku.tech.reach.replies import Floor
 
 __all__ = ["InGame", "Line", "NoAnswer", "pick", "reach", "relayed_lines"]
 
@@ -42,7 +43,8 @@ def reach(
 def relayed_lines(url: str, token: str, language: Language) -> Iterator[list[RelayedLine]]:
     """The daemon's tables that have a controller."""
     with closing(Client(url, token, language)) as client:
-        yield [RelayedLine(client, each) for each in client.tables() if each["firmware"]]
+        tables = client.call("GET", "/tables", Floor).items
+        yield [RelayedLine(client, each) for each in tables if each.firmware]
 
 
 def pick(lines: Sequence[AnyLine], name: str | None) -> AnyLine:

@@ -3,12 +3,17 @@
 import json
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
-from typing import Any
+from typing import TypeVar
 from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ValidationError
 
 from jantaku.language import Language, Words
 from jantaku.tech.error import TechError
 from jantaku.tech.reach.line import InGame, NoAnswer
+from jantaku.tech.reach.replies import Problem
+
+_Reply = TypeVar("_Reply", bound=BaseModel)
 
 _TIMEOUT_S = 10
 _KINDS = {"offline": NoAnswer, "game_in_play": InGame}
@@ -43,7 +48,7 @@ class Client:
         except (KeyError, ValueError, HTTPException):
             raise TechError(_BAD_URL, url=url) from None
 
-    def call(self, method: str, path: str, body: object = None) -> Any:  # noqa: ANN401
+    def call(self, method: str, path: str, kind: type[_Reply], **body: object) -> _Reply:
         try:
             try:
                 status, answer = self._request(method, path, body)
@@ -54,34 +59,28 @@ class Client:
         except (OSError, HTTPException, ValueError) as error:
             self.close()
             raise NoAnswer(_NO_DAEMON, url=self._url, error=error) from None
-        if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+        try:
+            if status < HTTPStatus.BAD_REQUEST:
+                # A newer daemon may say more.
+                return kind.model_validate_json(answer, extra="ignore")
+            problem = Problem.model_validate_json(answer)
+        except ValidationError:
+            # Another program has that address.
+            raise NoAnswer(_NO_DAEMON, url=self._url, error=f"HTTP {status}") from None
+        if problem.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
             raise TechError(_BAD_TOKEN)
-        if status >= HTTPStatus.BAD_REQUEST:
-            detail = str(answer.get("detail"))
-            raise _KINDS.get(answer.get("code"), TechError)(Words(detail, detail))
-        return answer
-
-    def tables(self) -> list[Any]:
-        """Each command asks this first, so here a wrong address shows."""
-        match self.call("GET", "/tables"):
-            case {"items": list(tables), "last_event_id": _}:
-                return tables
-        raise NoAnswer(_NO_DAEMON, url=self._url, error="HTTP 200")
+        raise _KINDS.get(problem.code, TechError)(Words(problem.detail, problem.detail))
 
     def close(self) -> None:
         self._connection.close()
 
-    def _request(self, method: str, path: str, body: object) -> tuple[int, Any]:
+    def _request(self, method: str, path: str, body: dict[str, object]) -> tuple[int, bytes]:
         headers = {
             "Authorization": f"Bearer {self._token}",
             "Accept-Language": self._language,
             "Content-Type": "application/json",
         }
-        data = None if body is None else json.dumps(body).encode()
+        data = json.dumps(body, default=BaseModel.model_dump).encode() if body else None
         self._connection.request(method, f"/api/v1{path}", data, headers)
         response = self._connection.getresponse()
-        answer = json.loads(response.read())
-        ours = response.getheader("Content-Type") == "application/problem+json"
-        if response.status >= HTTPStatus.BAD_REQUEST and not ours:
-            raise ValueError(f"HTTP {response.status}")
-        return response.status, answer
+        return response.status, response.read()

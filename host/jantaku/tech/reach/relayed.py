@@ -1,38 +1,56 @@
 """A table that the daemon holds."""
 
-from datetime import datetime
-from typing import Any
+from urllib.parse import quote
 
 from jantaku.language import Words
 from jantaku.link.conversation import Chunk
+from jantaku.store.fittings import Calibration, Tuning
+from jantaku.store.rows import Setup
+from jantaku.tech.reach import replies
 from jantaku.tech.reach.client import Client
 from jantaku.tech.reach.line import Line, PastFault
 from jantaku_protocol import codec, wire
 
 
 class RelayedLine(Line):
-    def __init__(self, client: Client, table: dict[str, Any]) -> None:
-        self.client, self.id, self.name = client, int(table["id"]), table["name"]
-        self.in_game = bool(table["game"]) and table["game"]["status"] != "finished"
-        self._after = 0
+    def __init__(self, client: Client, table: replies.Table) -> None:
+        self.id, self.name = table.id, table.name
+        self.in_game = table.game is not None and table.game.status != "finished"
+        self._client, self._path, self._after = client, f"/tables/{table.id}", 0
 
-    def call(self, method: str, path: str = "", body: object = None) -> Any:  # noqa: ANN401
-        return self.client.call(method, f"/tables/{self.id}{path}", body)
+    def table(self) -> replies.Table:
+        return self._client.call("GET", self._path, replies.Table)
+
+    def fittings(self) -> replies.Fittings:
+        return self._client.call("GET", f"{self._path}/fittings", replies.Fittings)
+
+    def players_under(self, rules: str) -> int:
+        return self._client.call("GET", f"/rules/{quote(rules, safe='')}", replies.RuleSet).players
+
+    def rename(self, name: str) -> None:
+        self.name = self._client.call("PATCH", self._path, replies.Table, name=name).name
+
+    def configure(self, rules: str | None, setup: Setup) -> None:
+        self._client.call("PATCH", self._path, replies.Table, rules=rules, setup=setup)
+
+    def refit(self, **changes: str | Tuning | Calibration | None) -> None:
+        """By the names in `Fittings`. What is None or left out stays as it is."""
+        self._client.call("PATCH", f"{self._path}/fittings", replies.Fittings, **changes)
 
     def faults(self) -> list[PastFault]:
-        return [
-            PastFault(datetime.fromisoformat(notice["at"]), Words(**notice["text"]))
-            for notice in self.call("GET", "/faults")["items"]
-        ]
+        notices = self._client.call("GET", f"{self._path}/faults", replies.Items[replies.Notice])
+        return [PastFault(each.at, Words(each.text.ja, each.text.en)) for each in notices.items]
 
     def traffic(self) -> list[Chunk]:
+        path = f"{self._path}/traffic?after={self._after}"
         chunks = [
-            Chunk(each["number"], each["at_ms"], each["from_table"], bytes.fromhex(each["hex"]))
-            for each in self.call("GET", f"/traffic?after={self._after}")["items"]
+            Chunk(each.number, each.at_ms, each.from_table, bytes.fromhex(each.hex))
+            for each in self._client.call("GET", path, replies.Items[replies.Traffic]).items
         ]
         self._after = chunks[-1].number if chunks else self._after
         return chunks
 
     def _exchange(self, query: codec.Message) -> codec.Message:
-        answer = self.call("POST", "/queries", {"hex": wire.build(query).hex()})
-        return wire.parse(bytes.fromhex(answer["hex"]))
+        asked = wire.build(query).hex()
+        answer = self._client.call("POST", f"{self._path}/queries", replies.Message, hex=asked)
+        return wire.parse(bytes.fromhex(answer.hex))

@@ -154,6 +154,17 @@ def test_a_spare_takes_over_the_name_settings_calibration_and_game(parlor):
     assert parlor.api.read("/tables/1")["game"]["id"] == game
 
 
+def test_a_table_without_a_controller_can_be_set_up_and_given_one(parlor):
+    parlor.api.ok("POST", "/tables", {"rules": "zoo-4p", "name": "B"})
+    assert parlor.run("table", "set", "B", "volume=4") == "volume: 10 -> 4\n"
+    for words in (("wear", "B"), ("monitor", "B"), ("replace", 1, "B")):
+        assert "No controller has connected as table B" in parlor.run("table", *words, code=1)
+    assert [line.split()[0] for line in parlor.run("table", "list").splitlines()] == ["1", "2"]
+    assert "Say which table: 1, 2\n" in parlor.run("table", "wear", code=1)
+    parlor.run("table", "replace", "B", 2)
+    assert parlor.api.read("/tables/3/fittings")["chip_id"] == parlor.rigs[1].board.chip_id.hex()
+
+
 def test_the_daemon_passes_only_service_messages_and_no_probe_during_a_game(parlor):
     def refused(message):
         return parlor.api.refused("POST", "/tables/1/queries", {"hex": wire.build(message).hex()})

@@ -54,7 +54,8 @@ def doctor(
     report(*check_pc(data_folder(data), language))
     with ExitStack() as stack:
         try:
-            lines = stack.enter_context(reach(serial or (), url, token, language))
+            found = stack.enter_context(reach(serial or (), url, token, language))
+            lines = [line for line in found if line.has_controller]
             if not lines:
                 raise TechError(_NO_TABLE)
         except TechError as error:

@@ -134,7 +134,7 @@ def update(
     """Give tables the firmware that is installed here, over their own links, between games."""
     from jantaku.link.update import Outcome
     from jantaku.tech import bundle
-    from jantaku.tech.reach import NoAnswer, pick
+    from jantaku.tech.reach import NoAnswer, pick, with_controllers
     from jantaku.tech.updating import REPORTS, SUSPECT, update_table
     from jantaku_firmware import VERSION
 
@@ -143,7 +143,7 @@ def update(
     with failing(language):
         firmware = bundle.build()
     with tables(serial, url, token, language) as lines:
-        waiting = list(lines) if every and lines else [pick(lines, table)]
+        waiting = with_controllers(lines) if every else [pick(lines, table)]
         _check_nobody_plays(waiting, yes, language)
         all_current = True
         while waiting:

@@ -198,7 +198,7 @@ def replace(
         other = _pick(lines, spare) if spare else _pressed(lines, language)
         if other is line:
             fail(_ITSELF.say(language, name=other.name))
-        chip_id = other.fittings().chip_id
+        chip_id = other.chip_id()
         line.refit(chip_id=chip_id)
         typer.echo(_REPLACED.say(language, name=line.name, chip=chip_id))
 
@@ -221,11 +221,9 @@ def _pick(lines: "list[RelayedLine]", table: str | None) -> "RelayedLine":
 
 def _pressed(lines: "list[RelayedLine]", language: Language) -> "RelayedLine":
     from jantaku.tech.naming import pressed
-    from jantaku.tech.reach import pick
+    from jantaku.tech.reach import with_controllers
 
-    if not lines:
-        pick(lines, None)
-    return pressed(lines, lambda: typer.echo(_PRESS.say(language)))
+    return pressed(with_controllers(lines), lambda: typer.echo(_PRESS.say(language)))
 
 
 def _file(path: Path, language: Language) -> "Settings":

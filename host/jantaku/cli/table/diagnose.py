@@ -45,10 +45,10 @@ def list_tables(
     serial: Serial = None, url: Url = DEFAULT_URL, token: Token = None, language: Lang = Language.EN
 ) -> None:
     """List each table's name, controller and firmware."""
-    from jantaku.tech.reach import NoAnswer, pick
+    from jantaku.tech.reach import NoAnswer, with_controllers
 
     with tables(serial, url, token, language) as lines:
-        for line in lines or [pick(lines, None)]:
+        for line in with_controllers(lines):
             try:
                 identity = line.identity()
                 facts = [identity.chip_id.hex(), identity.version]

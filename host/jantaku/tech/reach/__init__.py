@@ -12,7 +12,7 @@ from jantaku.tech.reach.line import AnyLine, InGame, Line, NoAnswer
 from jantaku.tech.reach.relayed import RelayedLine
 from jantaku.tech.reach.replies import Floor
 
-__all__ = ["InGame", "Line", "NoAnswer", "pick", "reach", "relayed_lines"]
+__all__ = ["InGame", "Line", "NoAnswer", "pick", "reach", "relayed_lines", "with_controllers"]
 
 _NO_TABLES = Words(
     "卓が見つかりません。USB ケーブルを確認するか、--serial でポートを指定してください。"
@@ -41,23 +41,33 @@ def reach(
 
 @contextmanager
 def relayed_lines(url: str, token: str, language: Language) -> Iterator[list[RelayedLine]]:
-    """The daemon's tables that have a controller."""
     with closing(Client(url, token, language)) as client:
-        tables = client.call("GET", "/tables", Floor).items
-        yield [RelayedLine(client, each) for each in tables if each.firmware]
+        yield [RelayedLine(client, each) for each in client.call("GET", "/tables", Floor).items]
+
+
+def with_controllers(lines: Sequence[AnyLine]) -> list[AnyLine]:
+    """Never an empty list."""
+    if found := [line for line in lines if line.has_controller]:
+        return found
+    raise TechError(_NO_TABLES)
 
 
 def pick(lines: Sequence[AnyLine], name: str | None) -> AnyLine:
-    """It never guesses between two. A name wins over another table's id."""
-    names = ", ".join(line.name for line in lines)
-    if not lines:
-        raise TechError(_NO_TABLES)
-    if name is None:
-        if len(lines) > 1:
-            raise TechError(_WHICH, names=names)
-        return lines[0]
+    """It never guesses between two. A name wins over another table's id.
+
+    A table without a controller must be named.
+    """
+    if name is None or not lines:
+        first, *others = lines = with_controllers(lines)
+        if others:
+            raise TechError(_WHICH, names=_names(lines))
+        return first
     found = [line for line in lines if line.name == name]
     found += [line for line in lines if isinstance(line, RelayedLine) and str(line.id) == name]
     if not found:
-        raise TechError(_NO_SUCH, name=name, names=names)
+        raise TechError(_NO_SUCH, name=name, names=_names(lines))
     return found[0]
+
+
+def _names(lines: Sequence[Line]) -> str:
+    return ", ".join(line.name for line in lines)

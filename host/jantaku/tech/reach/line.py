@@ -36,6 +36,8 @@ class PastFault(NamedTuple):
 class Line(ABC):
     name: str
     """The table's, or the port's."""
+    has_controller = True
+    """False for one of the daemon's tables to which none has connected."""
     in_game: bool | None = None
     """When it was reached. None on a bare port, where nobody knows."""
 

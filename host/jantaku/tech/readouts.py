@@ -77,11 +77,11 @@ def wear_view(counters: codec.Wear, language: Language) -> Group:
 
 
 def fault_lines(faults: list[PastFault], language: Language) -> list[str]:
-    return [
-        f"{f'{at.astimezone():%Y-%m-%d %H:%M:%S}' if at else _EARLIER.say(language)}  "
-        f"{words.say(language)}"
-        for at, words in faults
-    ] or [_NO_FAULTS.say(language)]
+    lines = []
+    for at, code, words in faults:
+        when = f"{at.astimezone():%Y-%m-%d %H:%M:%S}" if at else _EARLIER.say(language)
+        lines.append(f"{when}  {f'E{code}' if code else '-':<3}  {words.say(language)}")
+    return lines or [_NO_FAULTS.say(language)]
 
 
 def _lamp(bits: bytes, number: int) -> Text:

@@ -8,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from jantaku.cli.main import app
+from jantaku.faults import FAULTS
 from jantaku.sim.process import TableProcess
 from jantaku.tech import naming
 from jantaku_firmware.table.keys import Key
@@ -185,6 +186,21 @@ def test_it_says_what_to_do_about_a_wrong_token_or_an_unnamed_table(parlor):
     assert "Say which table: 1, 2" in parlor.run("table", "wear", code=1)
 
 
+def test_every_past_fault_is_listed_with_its_code(parlor):
+    rig, codes = parlor.rigs[0], [code for code in FAULTS if code]
+    for code in codes:
+        rig.controller.record(codec.FaultChanged(codec.Fault(code, code % 4, code)))
+    eventually(
+        lambda: (
+            rig.wire.wait(500)
+            or rig.wait(100)
+            or len(parlor.api.read("/tables/1/faults")["items"]) == len(codes)
+        )
+    )
+    listed = [line.split()[2] for line in parlor.run("table", "faults", 1).splitlines()]
+    assert listed == [f"E{code}" for code in reversed(codes)]
+
+
 def test_a_support_bundle_has_each_table_and_no_token_or_name(parlor, tmp_path):
     staff = parlor.counter.staff
     player = staff.ok("POST", "/players", {"name": "Yamada"})["id"]
@@ -211,5 +227,5 @@ def test_doctor_finds_a_fault_on_a_bare_port_and_a_port_that_is_not_there(tmp_pa
         result = CliRunner().invoke(app, ["doctor", "--data", str(tmp_path), *ports])
     assert result.exit_code == 1
     bad = [line for line in result.output.splitlines() if line.startswith("[BAD]")]
-    assert "top" in bad[0]
+    assert f"E{codec.FaultCode.TOP_OPEN}  The top" in bad[0]
     assert "Cannot open" in bad[1]

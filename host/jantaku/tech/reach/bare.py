@@ -70,8 +70,8 @@ class BareLine(Line):
             for entry in entries:
                 reached, ago_ds = entry.sequence, span.uptime_ds - entry.uptime_ds
                 at = now - timedelta(seconds=ago_ds / 10) if entry.boot == span.boot else None
-                if words := _trouble(entry.happening):
-                    found.append(PastFault(at, words))
+                if trouble := _trouble(at, entry.happening):
+                    found.append(trouble)
         return found[::-1]
 
     def traffic(self) -> list[Chunk]:
@@ -146,11 +146,11 @@ class BareLine(Line):
         return time.monotonic_ns() // 1_000_000
 
 
-def _trouble(happening: bytes) -> Words | None:
+def _trouble(at: datetime | None, happening: bytes) -> PastFault | None:
     with suppress(codec.Unsupported, codec.Malformed):
         match wire.parse(happening):
             case codec.FaultChanged(fault=fault) if fault.code:
-                return faults.describe(fault)
+                return PastFault(at, fault.code, faults.describe(fault))
             case codec.Crashed() as crash:
-                return crashes.describe(crash)
+                return PastFault(at, None, crashes.describe(crash))
     return None

@@ -3,7 +3,7 @@
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import typer
 
@@ -21,12 +21,7 @@ _REFUSED = Words("{line}行目: {cause} [{code}]", "Line {line}: {cause} [{code}
 _EMPTY = Words("記録が1件もありません。", "The file holds no records.")
 
 
-class Played(NamedTuple):
-    state: State
-    answer: Answer
-
-
-Player = Callable[[Rules, Record], Played]
+Player = Callable[[Rules, Record], tuple[State, Answer]]
 """Plays a well-formed record, or raises `Refusal`."""
 
 
@@ -39,7 +34,7 @@ def answer_records(file: BinaryIO, play: Player, *, as_json: bool, language: Lan
             record = read_record(line)
             rules = load(record.rules) if isinstance(record.rules, str) else record.rules
             check_record(rules, record)
-            played = play(rules, record)
+            state, answer = play(rules, record)
         except Refusal as refusal:
             refused = True
             if as_json:
@@ -49,9 +44,9 @@ def answer_records(file: BinaryIO, play: Player, *, as_json: bool, language: Lan
                 typer.echo(said, err=True)
             continue
         if as_json:
-            typer.echo(played.answer.model_dump_json().encode())
+            typer.echo(answer.model_dump_json().encode())
         else:
-            _print_sheet(rules, played.state, language)
+            _print_sheet(rules, state, language)
     if not number:
         typer.echo(_EMPTY.say(language), err=True)
     if refused:

@@ -29,10 +29,6 @@ class Bundle:
     # The version of .mpy that its modules are in.
     mpy: int
 
-    @property
-    def digest(self) -> bytes:
-        return self.content[:32]
-
 
 @cache
 def build() -> Bundle:

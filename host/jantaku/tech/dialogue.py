@@ -8,9 +8,10 @@ from queue import Empty, SimpleQueue
 from typing import Protocol
 
 from jantaku.language import Language, Words
+from jantaku.tech.connectors import INPUTS
 from jantaku.tech.error import TechError
 from jantaku.tech.reach import Line
-from jantaku.tech.wiring import NO_SIGNAL
+from jantaku.tech.wiring import NO_SIGNAL, describe
 from jantaku_protocol import codec
 
 POLL_S = 0.05
@@ -22,6 +23,7 @@ _MOVING = Words("卓が止まるのを待っています…", "Waiting for the t
 _NEVER_RESTS = Words(
     "卓が止まりません。電源を入れ直してください。", "The table does not stop. Switch it off and on."
 )
+_HINDERED = Words("  {input} のため動かせません。", "  It may not move, because of {input}.")
 _NO_INPUT = Words("入力が終了したため中止しました。", "Stopped, as the input has ended.")
 _YES_OR_NO = Words("y か n を入力してください。", "Type y or n.")
 _ANSWERS = {"y": True, "yes": True, "はい": True, "n": False, "no": False, "いいえ": False}
@@ -105,9 +107,13 @@ class Dialogue:
                 return
 
     def looks(self) -> Iterator[codec.Signals]:
-        """Until the technician enters a line."""
+        """Until the technician enters a line. It says what keeps a probed drive from moving."""
+        hindrance = NO_SIGNAL
         while True:
-            yield self.look()
+            yield (signals := self.look())
+            if self._probe.output != NO_SIGNAL and signals.hindrance not in (hindrance, NO_SIGNAL):
+                self.say(_HINDERED, input=describe(INPUTS[signals.hindrance], self.language))
+            hindrance = signals.hindrance
             if (typed := self._terminal.typed()) is not None:
                 self.answer = unicodedata.normalize("NFKC", typed).strip().lower()
                 return

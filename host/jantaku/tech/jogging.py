@@ -4,8 +4,7 @@ from jantaku.language import Words
 from jantaku.tech import wiring
 from jantaku.tech.connectors import INPUTS, OUTPUTS, PANEL
 from jantaku.tech.dialogue import ITEM, Dialogue
-from jantaku.tech.self_test import HINDERED
-from jantaku.tech.wiring import NO_SIGNAL, is_on
+from jantaku.tech.wiring import is_on
 
 _HOLD = Words(
     "{drive}: WALLS を押している間だけ動きます（1回2秒まで）。Enter で終了します。",
@@ -14,7 +13,7 @@ _HOLD = Words(
 
 
 def jog(dialogue: Dialogue, output: int) -> None:
-    language, hindrance = dialogue.language, NO_SIGNAL
+    language = dialogue.language
     dialogue.show(wiring.pin(OUTPUTS[output]), output)
     dialogue.prompt(_HOLD, drive=wiring.describe(OUTPUTS[output], language))
     for signals in dialogue.looks():
@@ -22,7 +21,4 @@ def jog(dialogue: Dialogue, output: int) -> None:
             if is_on(signals.changed, number) and wire.connector not in PANEL:
                 reading = int(is_on(signals.inputs, number))
                 dialogue.say(ITEM, text=f"{wiring.describe(wire, language)} = {reading}")
-        if signals.hindrance not in (hindrance, NO_SIGNAL):
-            dialogue.say(HINDERED, input=wiring.describe(INPUTS[signals.hindrance], language))
-        hindrance = signals.hindrance
     dialogue.end()

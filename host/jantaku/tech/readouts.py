@@ -13,7 +13,6 @@ from jantaku_protocol import codec
 
 _SIDE = Words("席", "Side")
 _KEYS = Words("押されているキー", "keys down")
-_TRAY = Words("点箱の仕切り{number}", "tray compartment {number}")
 _WEAR_COLUMNS = (
     _SIDE,
     Words("牌の数", "Tiles"),
@@ -39,7 +38,7 @@ def signals_view(signals: codec.Signals, language: Language) -> Group:
     panels.add_row(f"{PANEL[0][:-1]}x", _KEYS.say(language), *pins)
     count = len(signals.trays) // len(TRAY)
     for at in range(count):
-        name = _TRAY.say(language, number=at + 1)
+        name = wiring.COMPARTMENT_NAME.say(language, number=at + 1)
         panels.add_row(f"{TRAY[0][:-1]}x-{at + 1}", name, *map(str, signals.trays[at::count]))
     return Group(beside, panels)
 

@@ -9,7 +9,7 @@ from jantaku.tech import calibration, wiring
 from jantaku.tech.connectors import DISPLAY, INPUTS, INTERLOCK, OUTPUTS, PANEL, Wire
 from jantaku.tech.dialogue import ITEM, Dialogue
 from jantaku.tech.parts import Part
-from jantaku.tech.wiring import NO_SIGNAL, is_on, named
+from jantaku.tech.wiring import is_on, named
 
 _TONE_HERTZ = 1047
 _LISTED = 4
@@ -81,7 +81,6 @@ _HOLD = Words(
     "{drive}: WALLS を押し続け、止まったら離してください。Enter で飛ばします。",
     "{drive}: hold WALLS until it stops. Enter skips it.",
 )
-HINDERED = Words("  {input} のため動かせません。", "  It may not move, because of {input}.")
 _MOVED = Words("  動きましたか。[y/n]", "  Did it move? [y/n]")
 _NO_MOTOR = Words(
     f"{INTERLOCK}（どのモーターも動きません。非常停止ボタンと 24 V を確認）",
@@ -191,7 +190,7 @@ class SelfTest:
 
     def _hold(self, output: int, ms: int, sensors: list[int]) -> tuple[bool, list[bool]] | None:
         """Whether any of the sensors changed, and how each ends. None if it was skipped."""
-        dialogue, changed, hindrance = self._dialogue, False, NO_SIGNAL
+        dialogue, changed = self._dialogue, False
         dialogue.show(wiring.pin(OUTPUTS[output]), output)
         dialogue.prompt(_HOLD, drive=self._name(OUTPUTS[output]))
         try:
@@ -199,9 +198,6 @@ class SelfTest:
                 changed |= any(is_on(signals.changed, number) for number in sensors)
                 if signals.driven_ms >= ms:
                     return changed, [is_on(signals.inputs, number) for number in sensors]
-                if signals.hindrance not in (hindrance, NO_SIGNAL):
-                    dialogue.say(HINDERED, input=self._name(INPUTS[signals.hindrance]))
-                hindrance = signals.hindrance
         finally:
             dialogue.show()
         return None

@@ -50,7 +50,7 @@ MEANINGS = {
     "GATE": Words("ゲート", "gate"),
 }
 _KEY = Words("{name} キー", "key {name}")
-_COMPARTMENT = Words("点箱の仕切り{number}", "tray compartment {number}")
+COMPARTMENT_NAME = Words("点箱の仕切り{number}", "tray compartment {number}")
 _AT_SIDE = Words("{pin}（{side}、{what}）", "{pin} ({side}, {what})")
 _AT_CENTRE = Words("{pin}（{what}）", "{pin} ({what})")
 
@@ -68,7 +68,7 @@ def describe(wire: Wire, language: Language) -> str:
     if wire.name == "KEY":
         what = _KEY.say(language, name=wire.key if wire.key < Key.SELF else KEY_NAMES[wire.key])
     elif wire.name == "TRAY":
-        what = _COMPARTMENT.say(language, number=wire.pin)
+        what = COMPARTMENT_NAME.say(language, number=wire.pin)
     else:
         what = MEANINGS[wire.name].say(language)
     if wire.side is None:

@@ -14,12 +14,6 @@ from jantaku.language import Language, Words
 app = typer.Typer()
 
 _WRITTEN = Words("サポート用ファイルを {path} に保存しました。", "The support bundle is in {path}.")
-_NO_TABLE = Words(
-    "卓が見つかりません。電源と USB ケーブル（充電専用は不可）を確認してください。"
-    "RS-422 の卓は --serial で、デーモンの卓は --token で指定します。",
-    "No table was found. Check its power, and that its USB cable is not for charging only. "
-    "A table on RS-422 needs --serial, and the daemon's tables need --token.",
-)
 
 
 @app.command()
@@ -41,7 +35,7 @@ def doctor(
     """Check this PC, its ports and permissions, and each table. Exits 1 if anything is bad."""
     from jantaku.tech.doctor import Finding, Verdict, check_pc, check_table
     from jantaku.tech.error import TechError
-    from jantaku.tech.reach import reach
+    from jantaku.tech.reach import reach, with_controllers
     from jantaku.tech.support import write_bundle
 
     findings: list[Finding] = []
@@ -54,10 +48,7 @@ def doctor(
     report(*check_pc(data_folder(data), language))
     with ExitStack() as stack:
         try:
-            found = stack.enter_context(reach(serial or (), url, token, language))
-            lines = [line for line in found if line.has_controller]
-            if not lines:
-                raise TechError(_NO_TABLE)
+            lines = with_controllers(stack.enter_context(reach(serial or (), url, token, language)))
         except TechError as error:
             lines = []
             report(Finding(Verdict.BAD, error.words.say(language)))

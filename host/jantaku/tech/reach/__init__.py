@@ -15,10 +15,10 @@ from jantaku.tech.reach.replies import Floor
 __all__ = ["InGame", "Line", "NoAnswer", "pick", "reach", "relayed_lines", "with_controllers"]
 
 _NO_TABLES = Words(
-    "卓が見つかりません。USB ケーブルを確認するか、--serial でポートを指定してください。"
-    "デーモンの動作中は --token を指定します。詳しくは jantaku doctor で調べられます。",
-    "No table was found. Check the USB cable, or name a port with --serial. While the daemon "
-    "runs, give --token. `jantaku doctor` says more.",
+    "卓が見つかりません。電源と USB ケーブル（充電専用は不可）を確認してください。"
+    "RS-422 の卓は --serial で、デーモンの卓は --token で指定します。",
+    "No table was found. Check its power, and that its USB cable is not for charging only. "
+    "A table on RS-422 needs --serial, and the daemon's tables need --token.",
 )
 _WHICH = Words("どの卓か指定してください: {names}", "Say which table: {names}")
 _NO_SUCH = Words(
@@ -58,16 +58,14 @@ def pick(lines: Sequence[AnyLine], name: str | None) -> AnyLine:
     A table without a controller must be named.
     """
     if name is None or not lines:
-        first, *others = lines = with_controllers(lines)
-        if others:
-            raise TechError(_WHICH, names=_names(lines))
-        return first
+        lines = with_controllers(lines)
+    names = ", ".join(line.name for line in lines)
+    if name is None:
+        if len(lines) > 1:
+            raise TechError(_WHICH, names=names)
+        return lines[0]
     found = [line for line in lines if line.name == name]
     found += [line for line in lines if isinstance(line, RelayedLine) and str(line.id) == name]
     if not found:
-        raise TechError(_NO_SUCH, name=name, names=_names(lines))
+        raise TechError(_NO_SUCH, name=name, names=names)
     return found[0]
-
-
-def _names(lines: Sequence[Line]) -> str:
-    return ", ".join(line.name for line in lines)

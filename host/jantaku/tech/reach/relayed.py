@@ -7,6 +7,7 @@ from jantaku import faults
 from jantaku.language import Words
 from jantaku.link.conversation import Chunk
 from jantaku.store.fittings import Calibration, Tuning
+from jantaku.store.notices import Notice
 from jantaku.store.rows import Setup
 from jantaku.tech.error import TechError
 from jantaku.tech.reach import replies
@@ -63,7 +64,7 @@ class RelayedLine(Line):
         self._client.call("PATCH", f"{self._path}/fittings", replies.Fittings, **changes)
 
     def faults(self) -> list[PastFault]:
-        notices = self._client.call("GET", f"{self._path}/faults", replies.Items[replies.Notice])
+        notices = self._client.call("GET", f"{self._path}/faults", replies.Items[Notice])
         return [
             PastFault(each.at, _CODES.get(_wording(each.text.en)), Words(**dict(each.text)))
             for each in notices.items

@@ -1,10 +1,8 @@
 """The daemon's answers, as far as a technician's commands read them."""
 
-from datetime import datetime
 from typing import Generic, TypeVar
 
 from jantaku.store.fittings import Calibration, Tuning
-from jantaku.store.notices import Wording
 from jantaku.store.rows import Firmware, Row, Setup
 
 _Item = TypeVar("_Item")
@@ -48,11 +46,6 @@ class Fittings(Row):
 
 class RuleSet(Row):
     players: int
-
-
-class Notice(Row):
-    at: datetime
-    text: Wording
 
 
 class Message(Row):

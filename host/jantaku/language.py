@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 from typing import NamedTuple
+from unicodedata import normalize
 
 
 class Language(StrEnum):
@@ -32,3 +33,8 @@ SIDE_NUMBERS = range(1, 5)
 
 def side_name(side: int) -> Words:
     return Words(f"{side + 1}番席", f"Side {side + 1}")
+
+
+def folded(name: str) -> str:
+    """Letter case, width and spaces do not make another name. The database stores this form."""
+    return "".join(normalize("NFKC", name).casefold().split())

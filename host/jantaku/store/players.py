@@ -3,6 +3,7 @@
 import sqlite3
 import unicodedata
 
+from jantaku.language import folded
 from jantaku.store.history import LATEST_CHANGE
 from jantaku.store.rows import Player
 
@@ -17,15 +18,10 @@ _SCRIPTS = (
 )
 
 
-def _folded(name: str) -> str:
-    """Letter case, width and spaces make no difference to a search."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
 def _spellings(name: str) -> list[str]:
     """As it is, in hiragana and in katakana."""
-    folded = _folded(name)
-    return [folded, *(folded.translate(script) for script in _SCRIPTS)]
+    plain = folded(name)
+    return [plain, *(plain.translate(script) for script in _SCRIPTS)]
 
 
 class Players:
@@ -54,7 +50,7 @@ class Players:
     def add(self, name: str, external_id: str | None) -> Player:
         (player_id,) = self._db.execute(
             "INSERT INTO players (name, folded_name, external_id) VALUES (?, ?, ?) RETURNING id",
-            (name, _folded(name), external_id),
+            (name, folded(name), external_id),
         ).fetchone()
         return Player(id=player_id, name=name, external_id=external_id)
 
@@ -64,7 +60,7 @@ class Players:
             self._mark_games(player, revised=False)
         self._db.execute(
             "UPDATE players SET name = ?, folded_name = ?, external_id = ? WHERE id = ?",
-            (player.name, _folded(player.name), player.external_id, player.id),
+            (player.name, folded(player.name), player.external_id, player.id),
         )
 
     def erase(self, player: Player) -> None:

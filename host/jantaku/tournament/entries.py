@@ -5,9 +5,9 @@ import io
 import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
-from unicodedata import category, normalize
+from unicodedata import category
 
-from jantaku.language import Words
+from jantaku.language import Words, folded
 from jantaku.rules.problems import quoted
 
 MAX_NAME = 100
@@ -40,11 +40,6 @@ class _Row(NamedTuple):
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
-
-
-def folded(name: str) -> str:
-    """Letter case, width and spaces do not make another name."""
-    return "".join(normalize("NFKC", name).casefold().split())
 
 
 def read_names(

@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Literal, NamedTuple
-from unicodedata import category
+from unicodedata import category, normalize
 
 from jantaku.language import Words, folded
 from jantaku.rules.problems import quoted
@@ -23,9 +24,12 @@ _HEADERS = (
     *("player", "players", "entrant", "entrants", "参加者", "選手", "プレイヤー"),
 )
 _TITLE_ROWS = 3
+_SMALLEST_TABLE = 3
 _NUMBER = re.compile(r"\d+\.?")
 _BULLET = re.compile(r"(\d+[.)．）、]|[-*•・])\s*(?=\S)")
-_RULE = re.compile(r"[-=_`─]{3,}")
+_FIRST_MARK = re.compile(r"0*1(?!\d)|\D")
+# A ruled line, a chat's code fence, or Excel's note of the separator.
+_RULE = re.compile(r"[-=_`─]{3,}|```\w+|sep=.?")
 
 
 class EntryError(ValueError):
@@ -52,7 +56,7 @@ def read_names(
     text = _text(file, encoding)
     readings = [_rows(text, separator) for separator in _SEPARATORS]
     readings.sort(key=lambda rows: -sum(len(row.cells) for row in rows))
-    rows = _under_header(readings, (folded(column),) if column else _HEADERS)
+    rows = _under_header(readings, (_as_header(column),) if column else _HEADERS)
     if rows is None and column:
         raise EntryError(
             f"見出し {quoted(column)} がありません。", f"No column is headed {quoted(column)}."
@@ -85,6 +89,10 @@ def _rows(text: str, separator: str) -> list[_Row]:
     return [row for row in rows if any(row.cells)]
 
 
+def _as_header(cell: str) -> str:
+    return folded(cell).replace("_", "")
+
+
 def _under_header(
     readings: list[list[_Row]], headers: tuple[str, ...]
 ) -> list[tuple[int, str]] | None:
@@ -94,7 +102,7 @@ def _under_header(
         for reading, rows in enumerate(readings)
         for index, row in enumerate(rows)
         for column, cell in enumerate(row.cells)
-        if (word := folded(cell).replace("_", "")) in headers
+        if (word := _as_header(cell)) in headers
     ]
     if not found:
         return None
@@ -111,7 +119,7 @@ def _under_header(
             )
         rows = [_one_cell(row, len(header.cells)) for row in rows]
     names = [(row.line, row.cell(column)) for row in rows]
-    return [(line, name) for line, name in names if name and folded(name) not in headers]
+    return [(line, name) for line, name in names if name and _as_header(name) not in headers]
 
 
 def _one_cell(row: _Row, width: int) -> _Row:
@@ -122,15 +130,45 @@ def _one_cell(row: _Row, width: int) -> _Row:
 
 def _without_header(rows: list[_Row]) -> list[tuple[int, str]]:
     """One name on a line, which may be numbered."""
-    names = []
-    for line, cells in rows:
-        filled = [cell for cell in cells if cell]
-        if len(filled) == 2 and _NUMBER.fullmatch(filled[0]):
-            del filled[0]
-        if len(filled) > 1:
-            raise _several_columns(line)
-        names.append((line, filled[0]))
-    return names
+    rows = [_Row(line, [cell for cell in cells if cell]) for line, cells in rows]
+    rows = [row for row in rows if not _RULE.fullmatch("".join(row.cells))]
+    if any(map(_numbered, rows)):
+        # A sign-up sheet has numbers that nobody took.
+        rows = [row for row in rows if row.cells[1:] or not _NUMBER.fullmatch(row.cells[0])]
+    rows = _below_title(rows)
+    for row in rows:
+        if len(row.cells) > 1 and not _numbered(row):
+            raise _several_columns(row.line)
+    return [(line, cells[-1]) for line, cells in rows]
+
+
+def _numbered(row: _Row) -> bool:
+    return len(row.cells) == 2 and _NUMBER.fullmatch(row.cells[0]) is not None
+
+
+def _below_title(rows: list[_Row]) -> list[_Row]:
+    """What stands above a list that counts from 1 or has bullets is its title. Other lines that
+    are set apart at the top may be a title or names, so they are refused."""
+    listed = [_numbered(row) or _BULLET.match(row.cells[0]) is not None for row in rows]
+    above = listed.count(False)
+    if above <= _TITLE_ROWS and len(rows) - above > 1 and all(listed[above:]):
+        if _FIRST_MARK.match(normalize("NFKC", rows[above].cells[0])):
+            return rows[above:]
+        doubtful = above > 0
+    else:
+        # Lines that follow one another have the same distance from their place in the list.
+        runs = groupby(row.line - place for place, row in enumerate(rows))
+        first, *others = [len(list(run)) for _, run in runs] or [0]
+        doubtful = first < _SMALLEST_TABLE and first < max(others, default=0)
+    if doubtful:
+        line, text = rows[0].line, quoted(rows[0].cells[0])
+        raise EntryError(
+            f"{line}行目の {text} が表題か名前か分かりません。最初の名前のすぐ上に「名前」と書いた"
+            "行を入れるか、表題を消してください。",
+            f'Line {line}: {text} may be a title or a name. Add a line "Name" just above the '
+            "first name, or delete the title.",
+        )
+    return rows
 
 
 def _unlisted(names: list[tuple[int, str]]) -> list[tuple[int, str]]:

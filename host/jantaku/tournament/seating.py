@@ -40,7 +40,7 @@ def enter_draw(tournament: Tournament, results: Results, tables: Sequence[Seats]
     count = len(groups) if groups else -(-len(wanted) // seats)
     if len(tables) != count or any(len(table) != seats for table in tables):
         raise not_allowed(
-            f"{seats}席の卓が{count}つ必要です。",
+            f"{seats}席の卓が{count}卓必要です。",
             f"The draw needs {count} table(s) of {seats} seats.",
         )
     if Counter(player for table in tables for player in table if player) != Counter(wanted):

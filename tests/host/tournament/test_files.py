@@ -21,7 +21,15 @@ DOCS = Path(__file__).parents[3] / "docs"
     "text",
     [
         "髙橋 一\nPlayer 2\n=1+1",
-        "\n　髙橋 一 \r\r\rPlayer 2\r=1+1\r",
+        "\n　髙橋 一 \r\r\rPlayer 2\r\r=1+1\r",
+        "髙橋 一\nPlayer 2\n\n=1+1\n",
+        "Spring Cup\n1. 髙橋 一\n2. Player 2\n3. =1+1\n",
+        "Spring Cup, 2026\n,\n１,髙橋 一\n２,Player 2\n３,=1+1\n",
+        "春の大会\n4月1日\n\n・髙橋 一\n・Player 2\n・=1+1\n",
+        "1,髙橋 一\n2,Player 2\n3,\n4,=1+1\n5,\n",
+        "```csv\nsep=,\n髙橋 一\nPlayer 2\n=1+1\n```",
+        "Name\n髙橋 一\n\nPlayer 2\n=1+1\n",
+        "player_name\n髙橋 一\nplayer_name\nPlayer 2\n=1+1\n",
         "1\t髙橋 一\n2\tPlayer 2\n3\t=1+1\n",
         "1. 髙橋 一\n2．Player 2\n3) =1+1\n",
         "・髙橋 一\n・Player 2\n・=1+1\n",
@@ -44,9 +52,14 @@ def test_a_name_keeps_a_mark_that_the_others_lack():
     assert read_names(b"*Star*\n2. Best\nPlain") == ["*Star*", "2. Best", "Plain"]
 
 
+def test_a_list_may_be_set_out_by_table():
+    assert read_names(b"A\nB\nC\n\nD\nE\nF\nG") == list("ABCDEFG")
+
+
 def test_options_name_the_encoding_and_an_unusual_header():
     assert read_names(SHEET.encode("cp932"), "shift_jis") == NAMES
     assert read_names(SHEET.replace("氏名", "雀士").encode(), column="雀士") == NAMES
+    assert read_names(SHEET.replace("氏名", "user_name").encode(), column="user_name") == NAMES
     assert read_names(b'Name,Club\n"Two, Player",A\n') == ["Two, Player"]
 
 
@@ -60,10 +73,15 @@ def test_options_name_the_encoding_and_an_unusual_header():
         (b"A\nB, C\n", {}, "Line 2 has several columns"),
         (b"Name\nA\nB, C\n", {}, "Line 3 has several columns"),
         (SHEET.encode(), {"column": "Who"}, 'No column is headed "Who"'),
-        ("Player 1\n\nB\nＰＬＡＹＥＲ1\n".encode(), {}, "Line 4: .* is on line 1 too"),
+        ("Player 1\nB\n\nＰＬＡＹＥＲ1\n".encode(), {}, "Line 4: .* is on line 1 too"),
         (b"A\nB\n", {"entered": ["b"]}, 'Line 2: "B" has entered already'),
         (b'"A\nB\nC', {}, "one line"),
         (b"A\nB\nC\nD\nPlayer\nE", {}, "Line 5: .* may be a header or a name"),
+        (b"Spring Cup\n\nA\nB\n", {}, 'Line 1: "Spring Cup" may be a title or a name'),
+        (b"\nSpring Cup,\n1 April,\n,\nA,\nB,\nC,\n", {}, "Line 2: .* may be a title"),
+        (b"Spring Cup\n----\nA\nB\n", {}, "may be a title"),
+        (b"A\n2. B\n3. C\n", {}, "may be a title"),
+        (b"\n\n", {}, "no names"),
         (b"A" * 101, {}, "at most 100"),
         (b"Name\n\n", {}, "no names"),
     ],

@@ -16,6 +16,8 @@ from jantaku.tiles import KIND_OF, WILD, shown
 
 _RON, _TSUMO = Words("ロン", "ron"), Words("ツモ", "tsumo")
 _EARNED_BY: dict[Flag, tuple[str, ...]] = {
+    "ippatsu": ("ippatsu", "double_riichi_ippatsu"),
+    "double_riichi": ("double_riichi", "double_riichi_ippatsu"),
     "last_tile": ("haitei", "houtei"),
     "first_turn": ("tenhou", "chiihou", "renhou"),
     "after_kan": ("kanburi",),

@@ -47,6 +47,13 @@ def test_what_earned_nothing_is_named():
     assert "Not counted" not in said("12367899p23478s9s --ippatsu --last-tile --ura 1m")
 
 
+def test_flags_that_earn_one_yaku_together_are_not_named_as_unused(tmp_path):
+    (tmp_path / "house.toml").write_text("yaku.double_riichi_ippatsu = 4")
+    text = said(f"12367899p23478s9s --double-riichi --ippatsu --rules {tmp_path}/house.toml")
+    assert "Double riichi with ippatsu 4 han" in text
+    assert "Not counted" not in text
+
+
 def test_ippatsu_earns_no_chips_where_it_is_not_played(tmp_path):
     (tmp_path / "house.toml").write_text('extends = "chanta-3p"\nyaku.ippatsu = 0')
     hand = "12367899p23478s9s --ippatsu --rules"

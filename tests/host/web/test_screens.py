@@ -88,3 +88,13 @@ def test_a_new_token_signs_a_tablet_in_until_it_is_revoked(browser, desk, shop):
         expect(desk.page.get_by_text("Revoked")).to_be_visible()
         shop.staff.new_game()
         expect(tablet.page.locator("[name=token]")).to_be_visible()
+
+
+def test_figures_have_one_width_and_the_rule_card_keeps_its_lines(desk, shop, tmp_path):  # noqa: F811
+    (tmp_path / "rules").mkdir(exist_ok=True)
+    uma = [[0, 0, 0], [30000, -10000, -20000], [20000, 0, -20000], [0, 0, 0]]
+    (tmp_path / "rules/house.toml").write_text(f"players = 3\nresults.uma_by_players_above = {uma}")
+    shop.staff.new_game(rules="house")
+    desk.look("rule-card", "/tables/1/rules")
+    expect(desk.page.locator("main")).to_have_css("font-variant-numeric", "tabular-nums")
+    assert "\n1: " in desk.page.get_by_role("cell", name="By how many finish").inner_text()

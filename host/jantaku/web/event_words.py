@@ -6,6 +6,7 @@ from jantaku import tiles
 from jantaku.game import events
 from jantaku.game.events import Event, RiichiKind, Winner
 from jantaku.language import Words
+from jantaku.rules.model import Rules
 from jantaku.sheets import terms
 
 RIICHI_KINDS = {
@@ -16,7 +17,7 @@ RIICHI_KINDS = {
 _SPACE = terms.both(" ")
 
 
-def event_words(event: Event, names: Sequence[str]) -> Words:
+def event_words(rules: Rules, event: Event, names: Sequence[str]) -> Words:
     def who(seats: Iterable[int]) -> Words:
         listed = terms.joined(terms.both(names[seat]) for seat in seats)
         return listed if listed.en else Words("なし", "nobody")
@@ -29,7 +30,7 @@ def event_words(event: Event, names: Sequence[str]) -> Words:
             return labelled(RIICHI_KINDS[event.kind], who([event.seat]))
         case events.Win():
             wins = terms.joined(
-                terms.joined([who([winner.seat]), _value(winner)], _SPACE)
+                terms.joined([who([winner.seat]), _value(rules, winner)], _SPACE)
                 for winner in event.winners
             )
             if event.discarder is None:
@@ -66,11 +67,11 @@ def _scores(scores: Sequence[int]) -> Words:
     return terms.both(" / ".join(f"{score:,}" for score in scores))
 
 
-def _value(winner: Winner) -> Words:
+def _value(rules: Rules, winner: Winner) -> Words:
     han, fu, chips = winner.han, winner.fu, winner.chips
     parts = [
         (han, Words(f"{han}翻", f"{han} han")),
-        (fu, Words(f"{fu}符", f"{fu} fu")),
+        (fu and not rules.scoring.fixed_fu, Words(f"{fu}符", f"{fu} fu")),
         (winner.yakuman, Words(f"役満×{winner.yakuman}", f"{winner.yakuman} yakuman")),
         (winner.points, Words(f"{winner.points}点", f"{winner.points} points")),
         (chips, Words(f"チップ{chips}枚", f"{chips} chips")),

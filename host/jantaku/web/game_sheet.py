@@ -125,11 +125,11 @@ def _trail_line(
     visit: Visit, row: GameRow, names: list[str], hands: list[HandLines], step: Step
 ) -> TrailLine:
     removed, added = _without_knock_on(step.removed, step.added)
-    before = [visit.say(event_words(event, names)) for event in removed]
+    before = [visit.say(event_words(row.rules, event, names)) for event in removed]
     for who, side in zip(step.seats_before or (), row.sides, strict=False):
         before.append(visit.say(occupant_name(visit.site, who, side)))
     where = hands[step.hand].heading if step.hand is not None and step.hand < len(hands) else ""
-    after = [visit.say(event_words(event, names)) for event in added]
+    after = [visit.say(event_words(row.rules, event, names)) for event in added]
     return TrailLine(step, where, before, after)
 
 

@@ -60,7 +60,7 @@ class WinnerForm(BaseModel):
             value=f"y{value.yakuman}" if value.yakuman else str(value.han or ""),
             fu=value.fu or 30,
             points=value.points,
-            chips=claim.chips or None,
+            chips=claim.chips,
             liable=liable.seat if liable else None,
             liable_for=liable.cause if liable else None,
         )
@@ -210,6 +210,11 @@ def value_choices(rules: Rules, chosen: str) -> dict[str, Words]:
     ):
         choices[f"y{count}"] = Words(f"役満×{count}", f"{count} yakuman")
     return choices
+
+
+def fu_choices(chosen: int) -> dict[int, str]:
+    """What was booked is among them."""
+    return {fu: str(fu) for fu in sorted({*FU, chosen})}
 
 
 def _given(value: object, next_step: Words) -> object:

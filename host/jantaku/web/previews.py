@@ -106,8 +106,11 @@ class BookedHand(NamedTuple):
         if isinstance(event, Foul):
             return [*events, event, *self.result]
         with suppress(Unfinished, Refusal):
-            if self.ending and event == self.form.event(self.row.rules):
+            shown = self.form.event(self.row.rules)
+            if event == shown:
                 return [*events, *self.result]
+            if form.outcome == self.form.outcome:
+                event = _with_booked_winners(event, shown, self.result[0])
         return [*events, event]
 
     def _replaced_by(self, events: Sequence[Event], reason: str) -> Preview:
@@ -135,6 +138,15 @@ class BookedHand(NamedTuple):
             [Call("POST", f"{PREFIX}/games/{row.id}/corrections", dict(body))],
             max(len(before.hands) - (not events) - len(after.hands), 1) * drop,
         )
+
+
+def _with_booked_winners(event: Event, shown: Event, booked: Event) -> Event:
+    """The form shows a hand's tiles as their value. A winner left as `shown` keeps the tiles."""
+    if not (isinstance(event, Win) and isinstance(shown, Win) and isinstance(booked, Win)):
+        return event
+    by_seat = {each.seat: each for each in booked.winners}
+    winners = (by_seat[each.seat] if each in shown.winners else each for each in event.winners)
+    return event.model_copy(update={"winners": tuple(winners)})
 
 
 def entry(row: GameRow, keeper: Scorekeeper, form: HandForm) -> Preview:

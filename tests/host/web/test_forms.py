@@ -87,7 +87,7 @@ def test_a_correction_keeps_what_it_does_not_touch(api, page, submit):
     hand = {"tiles": "234567m345p3488s", "win": "5s"}
     api.new_game({"type": "win", "from": 0, "winners": [{"seat": 1, "hand": hand}]})
     booked = api.read("/games/1/record")["events"]
-    form = RON | {"0.value": 2}
+    form = RON | {"0.value": 2, "0.chips": 0}
     assert "Likely fixes" in page("/games/1/corrections/0/preview", form)
     submit("/games/1/corrections/0", form | {"riichi": "normal:2"})
     assert api.read("/games/1/record")["events"][1:] == booked
@@ -192,3 +192,30 @@ def test_a_game_whose_end_is_only_provisional_is_still_in_play(shop, api, page):
         assert "Ended" not in page(path)
     assert "Fix the provisional hand" in page("/")
     assert "takes its place" in page("/games/1/entry")
+
+
+def test_no_page_names_fu_where_none_are_counted(api, page):
+    api.new_game(ron(1, 0, 2), rules="zoo-3p")
+    api.change(1, "corrections", hand=0, events=[ron(1, 0, 3)])
+    assert "Ron: Side 2 3 han" in page("/games/1")
+    for path in ("/games/1", "/games/1/entry", "/games/1/corrections/0"):
+        assert not re.search(r" fu\b", page(path))
+
+
+def test_the_form_offers_the_fu_that_were_booked(api, page):
+    api.new_game(ron(1, 0, 2, 130))
+    assert '<option value="130" selected>' in page("/games/1/corrections/0")
+
+
+def test_the_form_holds_no_chips_apart_from_chips_not_entered(api, page):
+    api.new_game(ron(1, 0, 2, chips=0), ron(2, 0, 2), rules="zoo-4p")
+    for hand, value in enumerate(["0", ""]):
+        assert f'name="0.chips" value="{value}"' in page(f"/games/1/corrections/{hand}")
+
+
+def test_another_discarder_leaves_the_winner_their_tiles(api, submit):
+    hand = {"tiles": "234567m345p3488s", "win": "5s"}
+    api.new_game({"type": "win", "from": 0, "winners": [{"seat": 1, "hand": hand}]})
+    game = submit("/games/1/corrections/0", RON | {"0.value": 2, "0.chips": 0, "discarder": 2})
+    assert game["scores"] == [25000, 27000, 23000, 25000]
+    assert api.read("/games/1/record")["events"][0]["winners"][0]["hand"] == hand

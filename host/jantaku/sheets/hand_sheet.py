@@ -9,9 +9,8 @@ from jantaku.rules.model import Rules
 from jantaku.scoring import fu
 from jantaku.scoring.hand import MELD_NAMES, Flag, Hand, ReadyHand, Situation
 from jantaku.sheets import terms
-from jantaku.sheets.card.line import chips
 from jantaku.sheets.sheet import Row, Sheet, Table
-from jantaku.sheets.terms import both, capital, joined
+from jantaku.sheets.terms import SPACE, both, capital, joined
 from jantaku.tiles import KIND_OF, WILD, shown
 
 _RON, _TSUMO = Words("ロン", "ron"), Words("ツモ", "tsumo")
@@ -37,7 +36,6 @@ _PAYERS = {
     "each_non_dealer": Words("子（1人あたり）", "Each non-dealer"),
 }
 _TOTAL = Words("合計", "Total")
-_SPACE = both(" ")
 
 Pair = tuple[Words, Words]
 
@@ -61,7 +59,7 @@ def hand_sheet(
     won = shown([hand.win])
     if score.tile != KIND_OF[hand.win]:
         won = Words(*(f"* ({tile})" for tile in shown([score.tile])))
-    how = joined([_TSUMO if situation.tsumo else _RON, won], _SPACE)
+    how = joined([_TSUMO if situation.tsumo else _RON, won], SPACE)
     title = joined([_tiles(hand), how], both("  ")).say(language)
     remarks = (*_unused(hand, situation, quoted), _setting(rules, situation))
     return Sheet(title, language, tables, tuple(remark.say(language) for remark in remarks))
@@ -113,7 +111,7 @@ def _table(heading: Words, pairs: list[Pair], language: Language) -> Table:
 
 def _fu(line: fu.FuLine) -> Pair:
     tile = [] if line.kind is None else [shown([line.kind])]
-    return joined([fu.NAMES[line.key], *tile], _SPACE), both(str(line.fu))
+    return joined([fu.NAMES[line.key], *tile], SPACE), both(str(line.fu))
 
 
 def _by_payer(owed: Owed) -> Iterable[tuple[str, int]]:
@@ -141,15 +139,15 @@ def _brief(rules: Rules, outcome: Quote | Refusal) -> Words:
         amounts = joined([amounts, Words("オール", " all")], both(""))
     parts = [amounts, terms.value_name(rules, outcome.score.value)]
     if outcome.chips:
-        parts.append(chips(outcome.chips))
+        parts.append(terms.chips(outcome.chips))
     return joined([joined(parts), joined(map(terms.line_name, outcome.claim.lines))], both("\n"))
 
 
 def _tiles(hand: ReadyHand) -> Words:
     parts = [shown(sorted(hand.tiles, key=KIND_OF.__getitem__))]
-    parts += [joined([MELD_NAMES[meld.kind], shown(meld.tiles)], _SPACE) for meld in hand.melds]
+    parts += [joined([MELD_NAMES[meld.kind], shown(meld.tiles)], SPACE) for meld in hand.melds]
     if hand.extracted:
-        parts.append(joined([Words("抜き", "extracted"), shown(hand.extracted)], _SPACE))
+        parts.append(joined([Words("抜き", "extracted"), shown(hand.extracted)], SPACE))
     return joined(parts, both("  "))
 
 
@@ -159,5 +157,5 @@ def _setting(rules: Rules, situation: Situation) -> Words:
     parts = [Words(f"{round_.ja}場", f"{round_.en} round")] if rules.game.rounds else []
     parts.append(Words(f"{seat.ja}家", f"{seat.en} seat"))
     if situation.honba:
-        parts.append(Words(f"{situation.honba}本場", f"{situation.honba} honba"))
+        parts.append(terms.honba(situation.honba))
     return joined([terms.rules_title(rules), joined(parts)], Words("／", ". "))

@@ -10,10 +10,10 @@ from jantaku.language import Language, Words
 from jantaku.rules.model import Rules
 from jantaku.rules.section import Limit
 from jantaku.scoring.value import Value, of_han, of_limit, of_points, of_yakuman
+from jantaku.sheets import terms
 from jantaku.sheets.sheet import Row, Sheet, Table
 from jantaku.sheets.terms import LIMITS, capital, rules_title
 
-_FU = (20, 25, 30, 40, 50, 60, 70, 80, 90, 100, 110)
 _POINTS = (*range(3, 16), 20, 25, 30, 40, 52)
 _HONBA = range(1, 6)
 _IMPOSSIBLE = "–"
@@ -21,7 +21,6 @@ _IMPOSSIBLE = "–"
 _TITLE = Words("{name} 点数表", "Payments — {name}")
 _ROLES = {False: Words("子", "Non-dealer"), True: Words("親", "Dealer")}
 _WAYS = (Words("{role}のロン", "{role} ron"), Words("{role}のツモ", "{role} tsumo"))
-_HAN = Words("{han}翻", "{han} han")
 _KEY = Words(
     "ツモの「a/b」は子がa、親がbを払い、「オール」は全員が同額を払います。",
     'On a tsumo, "a/b" is a from each non-dealer and b from the dealer; "all" is from each.',
@@ -60,7 +59,7 @@ def _ron_and_tsumo(
 def _grid(rules: Rules, language: Language, dealer: bool) -> Table:
     hans = range(1, rules.scoring.mangan_han)
     rows = []
-    for fu in _FU if hans else ():
+    for fu in terms.USUAL_FU if hans else ():
         if fu == 25 != rules.scoring.seven_pairs_fu or (fu == 20 and not rules.yaku.pinfu_on_tsumo):
             continue
         # 20 fu is pinfu with tsumo, and 25 is seven pairs, to which a tsumo adds a han.
@@ -73,8 +72,8 @@ def _grid(rules: Rules, language: Language, dealer: bool) -> Table:
                 for text, least in ((ron, least_ron), (tsumo, least_tsumo))
             )
             cells.append(f"{ron}\n{tsumo}")
-        rows.append(Row((Words(f"{fu}符", f"{fu} fu").say(language), *cells)))
-    columns = ("", *(_HAN.say(language, han=han) for han in hans))
+        rows.append(Row((terms.fu(fu).say(language), *cells)))
+    columns = ("", *(terms.han(han).say(language) for han in hans))
     return Table(_ROLES[dealer].say(language), tuple(rows), columns, figures=True, half=True)
 
 
@@ -82,7 +81,7 @@ def _values(rules: Rules) -> Iterator[tuple[Words, Value]]:
     scoring = rules.scoring
     if scoring.system == "points":
         for points in _POINTS:
-            yield Words(f"{points}点", f"{points} points"), of_points(rules, points)
+            yield terms.points(points), of_points(rules, points)
         return
     first = 1 if scoring.fixed_fu else scoring.mangan_han
     last = scoring.yakuman_han or scoring.sanbaiman_han
@@ -123,7 +122,7 @@ def _by_value(rules: Rules, language: Language) -> Table:
 
 def _honba(rules: Rules, language: Language) -> Table:
     counts = _HONBA if rules.honba.value else ()
-    entries = [(Words(f"{n}本場", f"{n} honba"), Value(0), n) for n in counts]
+    entries = [(terms.honba(n), Value(0), n) for n in counts]
     return _four_ways(rules, language, Words("積み棒（加算）", "Honba, on top"), entries)
 
 

@@ -15,7 +15,6 @@ from jantaku.sheets.terms import joined, signed
 _SEAT = Words("席{seat}", "Seat {seat}")
 _POT = Words("場", "table")
 _DEALER = Words("親 {name}", "{name} deals")
-_HONBA = Words("{count}本場", "{count} honba")
 _PAYMENT = Words("  {payer} → {payee} {reason}", "  {payer} → {payee}: {reason}")
 _CHIPS = Words("{reason}（チップ）", "{reason} (chips)")
 _FOUL = Words("  反則 {name} {foul}", "  Foul by {name}: {foul}")
@@ -112,9 +111,7 @@ class _Ledger:
             yield self.totals(label, state.chips, signed)
 
     def position(self, round_: str | None, dealer: int, honba: int) -> str:
-        parts = [terms.round_name(round_).say(self.language)] if round_ else []
-        if honba:
-            parts.append(_HONBA.say(self.language, count=honba))
+        parts = [terms.position(round_, honba).say(self.language)] if round_ or honba else []
         parts.append(_DEALER.say(self.language, name=self.names[dealer]))
         return Words(" ", ", ").say(self.language).join(parts)
 

@@ -86,6 +86,8 @@ ITEMS = {
     Item.BUST_PRIZE: Words("トビ賞", "Bust prize"),
     Item.CHOMBO: Words("チョンボ", "Chombo"),
 }
+USUAL_FU = (20, 25, 30, 40, 50, 60, 70, 80, 90, 100, 110)
+SPACE = Words(" ", " ")
 COMMA = Words("、", ", ")
 SEMICOLON = Words("。", "; ")
 
@@ -107,6 +109,33 @@ def signed(amount: int) -> str:
     return f"{amount:+,}" if amount else "0"
 
 
+def han(count: int) -> Words:
+    return Words(f"{count}翻", f"{count} han")
+
+
+def fu(count: int) -> Words:
+    return Words(f"{count}符", f"{count} fu")
+
+
+def points(count: int) -> Words:
+    return Words(f"{count}点", f"{count} point{'s' * (count != 1)}")
+
+
+def honba(count: int) -> Words:
+    return Words(f"{count}本場", f"{count} honba")
+
+
+def chips(count: int) -> Words:
+    return Words(f"チップ{count}枚", f"{count} chip{'s' * (count != 1)}")
+
+
+def position(round_: str | None, honba_count: int) -> Words:
+    parts = [round_name(round_)] if round_ else []
+    if honba_count or not parts:
+        parts.append(honba(honba_count))
+    return joined(parts, Words(" ", ", "))
+
+
 def rules_title(rules: Rules) -> Words:
     return rules.title.words if rules.title else both(rules.name)
 
@@ -118,7 +147,7 @@ def round_name(name: str) -> Words:
 
 def line_name(line: Line) -> Words:
     """A yaku or bonus with its han or points. A limit needs none."""
-    return line.name if line.limit else joined([line.name, both(str(line.amount))], both(" "))
+    return line.name if line.limit else joined([line.name, both(str(line.amount))], SPACE)
 
 
 def line_worth(rules: Rules, line: Line) -> Words:
@@ -129,21 +158,17 @@ def line_worth(rules: Rules, line: Line) -> Words:
         return Words("ダブル役満", "double yakuman")
     elif line.limit:
         return LIMITS[line.limit]
-    if by_points:
-        return Words(f"{amount}点", f"{amount} point{'s' * (amount != 1)}")
-    return Words(f"{amount}翻", f"{amount} han")
+    return points(amount) if by_points else han(amount)
 
 
 def value_name(rules: Rules, value: Value) -> Words:
     if value.points is not None:
-        return Words(f"{value.points}点", f"{value.points} points")
+        return points(value.points)
     if value.yakuman and value.yakuman > 1:
         return Words(f"{value.yakuman}倍役満", f"{value.yakuman} yakuman")
-    parts = []
-    if value.han:
-        parts.append(Words(f"{value.han}翻", f"{value.han} han"))
+    parts = [han(value.han)] if value.han else []
     if value.fu and not rules.scoring.fixed_fu and (not value.limit or (value.han or 0) < 5):
-        parts.append(Words(f"{value.fu}符", f"{value.fu} fu"))
+        parts.append(fu(value.fu))
     if value.limit:
         parts.append(LIMITS[value.limit])
-    return joined(parts, both(" "))
+    return joined(parts, SPACE)

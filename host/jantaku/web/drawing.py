@@ -88,19 +88,9 @@ def seat_names(site: Site, row: GameRow) -> list[Words]:
     return [occupant_name(site, *each) for each in zip(row.occupants, row.sides, strict=True)]
 
 
-def position(round_: str | None, honba: int) -> Words:
-    parts = [terms.round_name(round_)] if round_ else []
-    if honba or not parts:
-        parts.append(Words(f"{honba}本場", f"{honba} honba"))
-    return terms.joined(parts, Words(" ", ", "))
-
-
 def drawing(site: Site, table_id: int) -> Drawing:
-    table, view, now = (
-        find_table(site.parlor, table_id),
-        views.table_view(site, table_id),
-        site.now(),
-    )
+    table = find_table(site.parlor, table_id)
+    view, now = views.table_view(site, table_id), site.now()
     state = table.game.keeper.shown.state if table.game else None
     standings: dict[int, Standing] = {}
     occupants: list[Occupant | None] = list(view.seating)

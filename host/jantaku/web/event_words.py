@@ -14,7 +14,6 @@ RIICHI_KINDS = {
     RiichiKind.OPEN: Words("オープンリーチ", "Open riichi"),
     RiichiKind.SERVICE: Words("サービスリーチ", "Service riichi"),
 }
-_SPACE = terms.both(" ")
 
 
 def event_words(rules: Rules, event: Event, names: Sequence[str]) -> Words:
@@ -23,14 +22,14 @@ def event_words(rules: Rules, event: Event, names: Sequence[str]) -> Words:
         return listed if listed.en else Words("なし", "nobody")
 
     def labelled(label: Words, *parts: Words) -> Words:
-        return terms.joined([label, terms.joined(parts, _SPACE)], Words(" ", ": "))
+        return terms.joined([label, terms.joined(parts, terms.SPACE)], Words(" ", ": "))
 
     match event:
         case events.Riichi():
             return labelled(RIICHI_KINDS[event.kind], who([event.seat]))
         case events.Win():
             wins = terms.joined(
-                terms.joined([who([winner.seat]), _value(rules, winner)], _SPACE)
+                terms.joined([who([winner.seat]), _value(rules, winner)], terms.SPACE)
                 for winner in event.winners
             )
             if event.discarder is None:
@@ -50,9 +49,9 @@ def event_words(rules: Rules, event: Event, names: Sequence[str]) -> Words:
         case events.Sticks():
             return labelled(Words("点棒から判定", "Read from the sticks"), _scores(event.scores))
         case events.Adjust():
-            honba = Words(f"{event.honba}本場", f"{event.honba} honba")
             parts = [_scores(event.scores)] if event.scores else []
-            return labelled(Words("調整", "Set"), *parts, *[honba] * (event.honba is not None))
+            parts += [] if event.honba is None else [terms.honba(event.honba)]
+            return labelled(Words("調整", "Set"), *parts)
         case events.Stop():
             return Words("ラス親のやめ", "The last dealer stops")
         case events.Continue():
@@ -68,14 +67,17 @@ def _scores(scores: Sequence[int]) -> Words:
 
 
 def _value(rules: Rules, winner: Winner) -> Words:
-    han, fu, chips = winner.han, winner.fu, winner.chips
-    parts = [
-        (han, Words(f"{han}翻", f"{han} han")),
-        (fu and not rules.scoring.fixed_fu, Words(f"{fu}符", f"{fu} fu")),
-        (winner.yakuman, Words(f"役満×{winner.yakuman}", f"{winner.yakuman} yakuman")),
-        (winner.points, Words(f"{winner.points}点", f"{winner.points} points")),
-        (chips, Words(f"チップ{chips}枚", f"{chips} chips")),
-    ]
     if hand := winner.hand:
         return terms.both(tiles.write((*hand.tiles, hand.win)))
-    return terms.joined((words for given, words in parts if given), _SPACE)
+    parts = (
+        (terms.han, winner.han),
+        (terms.fu, None if rules.scoring.fixed_fu else winner.fu),
+        (yakuman_words, winner.yakuman),
+        (terms.points, winner.points),
+        (terms.chips, winner.chips),
+    )
+    return terms.joined((words(count) for words, count in parts if count), terms.SPACE)
+
+
+def yakuman_words(count: int) -> Words:
+    return Words(f"役満×{count}", f"{count} yakuman")

@@ -9,9 +9,10 @@ from jantaku.game.scorekeeper.ledger import Ledger
 from jantaku.game.state import End, Hand, State
 from jantaku.sheets.score_sheet import score_sheet
 from jantaku.sheets.sheet import Row
+from jantaku.sheets.terms import position
 from jantaku.store.rows import GameRow
 from jantaku.store.trail import Step
-from jantaku.web.drawing import occupant_name, position
+from jantaku.web.drawing import occupant_name
 from jantaku.web.event_words import event_words
 from jantaku.web.visit import Visit
 

@@ -17,10 +17,10 @@ from jantaku.rules.problems import problems_in
 from jantaku.rules.section import Limit
 from jantaku.scoring.value import needs_fu
 from jantaku.sheets import terms
+from jantaku.web.event_words import yakuman_words
 from jantaku.web.tapped_hand import MAX_TAPS_LENGTH, TappedHand
 
 MOST_WINNERS = 3
-FU = (20, 25, 30, 40, 50, 60, 70, 80, 90, 100, 110)
 
 Seat = Annotated[int, Field(ge=0, le=3)]
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
@@ -199,22 +199,22 @@ class HandForm(BaseModel):
 def value_choices(rules: Rules, chosen: str) -> dict[str, Words]:
     """Each han below a mangan, and then the limits. What was booked is among them."""
     scoring = rules.scoring
-    hans = {han: Words(f"{han}翻", f"{han} han") for han in range(1, scoring.mangan_han)}
+    hans = {han: terms.han(han) for han in range(1, scoring.mangan_han)}
     for limit in (Limit.MANGAN, Limit.HANEMAN, Limit.BAIMAN, Limit.SANBAIMAN):
         hans[getattr(scoring, f"{limit}_han")] = terms.LIMITS[limit]
     if chosen.isdigit():
-        hans.setdefault(int(chosen), Words(f"{chosen}翻", f"{chosen} han"))
+        hans.setdefault(int(chosen), terms.han(int(chosen)))
     choices = {str(han): hans[han] for han in sorted(hans)} | {"y1": terms.LIMITS[Limit.YAKUMAN]}
     for count in sorted(
         {*[2, 3] * scoring.yakuman_add_up, int(chosen.partition("y")[2] or 1)} - {1}
     ):
-        choices[f"y{count}"] = Words(f"役満×{count}", f"{count} yakuman")
+        choices[f"y{count}"] = yakuman_words(count)
     return choices
 
 
 def fu_choices(chosen: int) -> dict[int, str]:
     """What was booked is among them."""
-    return {fu: str(fu) for fu in sorted({*FU, chosen})}
+    return {fu: str(fu) for fu in sorted({*terms.USUAL_FU, chosen})}
 
 
 def _given(value: object, next_step: Words) -> object:

@@ -63,12 +63,11 @@ def _neighbours(rules: Rules, winner: WinnerForm) -> Iterator[tuple[Words, Winne
     """One step more, and one less."""
     if winner.points is not None:
         for points in (winner.points + 1, winner.points - 1):
-            words = Words(f"{points}点", f"{points} points")
-            yield words, winner.model_copy(update={"points": points})
+            yield terms.points(points), winner.model_copy(update={"points": points})
     elif winner.value:
         choices = list(value_choices(rules, winner.value).items())
         at = [value for value, _ in choices].index(winner.value)
         for value, words in (*choices[at + 1 : at + 2], *choices[:at][-1:]):
-            fu = Words(f"{winner.fu}符", f"{winner.fu} fu")
+            fu = terms.fu(winner.fu)
             parts = [words, fu] if value.isdigit() and needs_fu(rules, int(value)) else [words]
-            yield terms.joined(parts, terms.both(" ")), winner.model_copy(update={"value": value})
+            yield terms.joined(parts, terms.SPACE), winner.model_copy(update={"value": value})

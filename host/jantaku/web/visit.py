@@ -20,7 +20,7 @@ from jantaku.sheets import terms
 from jantaku.store.notices import Notice, Wording
 from jantaku.store.rows import GameRow
 from jantaku.store.tokens import Role
-from jantaku.web.drawing import position, seat_names
+from jantaku.web.drawing import seat_names
 from jantaku.web.piles import piles
 
 LANGUAGE_COOKIE = "jantaku_lang"
@@ -53,7 +53,7 @@ def _templates(package: str) -> Environment:
     templates.globals |= {
         "terms": terms,
         "side_name": side_name,
-        "position": position,
+        "position": terms.position,
         "piles": piles,
     }
     templates.filters |= {

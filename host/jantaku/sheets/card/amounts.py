@@ -8,8 +8,8 @@ from jantaku.rules.model import Rules
 from jantaku.rules.section import Limit
 from jantaku.rules.sticks import tsumo_honba
 from jantaku.scoring.value import LIMIT_BASE, tsumo_amounts
-from jantaku.sheets.card.line import NO, Line, allowed, chips, score
-from jantaku.sheets.terms import LIABILITIES, LIMITS, SEMICOLON, joined, value_name
+from jantaku.sheets.card.line import NO, Line, allowed, score
+from jantaku.sheets.terms import LIABILITIES, LIMITS, SEMICOLON, chips, joined, value_name
 
 _TSUMO = {
     "shares": Words("ツモ損あり", "tsumo loss"),

@@ -10,8 +10,8 @@ from jantaku.scoring import bonuses as extras
 from jantaku.scoring import score
 from jantaku.scoring.prices import prices
 from jantaku.scoring.yaku import YAKU
-from jantaku.sheets.card.line import NO, Line, allowed, chips
-from jantaku.sheets.terms import SEMICOLON, both, joined, line_worth
+from jantaku.sheets.card.line import NO, Line, allowed
+from jantaku.sheets.terms import SEMICOLON, both, chips, joined, line_worth
 from jantaku.tiles import COPIES, FLOWER, kind_name, parse
 
 _CHIPS_NEED = {

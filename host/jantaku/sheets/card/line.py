@@ -23,7 +23,3 @@ def score(rules: Rules, amount: int) -> Words:
     """Where yaku are worth points, 点 means those alone."""
     unit = "" if rules.scoring.system == "points" else "点"
     return Words(f"{amount:,}{unit}", f"{amount:,}")
-
-
-def chips(count: int) -> Words:
-    return Words(f"チップ{count}枚", f"{count} chip{'s' * (count != 1)}")

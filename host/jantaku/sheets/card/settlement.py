@@ -6,8 +6,8 @@ from jantaku.language import Words
 from jantaku.rules.model import Rules
 from jantaku.rules.penalties import FoulKind, Penalty
 from jantaku.rules.section import Limit
-from jantaku.sheets.card.line import NO, Line, chips, score
-from jantaku.sheets.terms import FOULS, LIMITS, SEMICOLON, both, joined, signed
+from jantaku.sheets.card.line import NO, Line, score
+from jantaku.sheets.terms import FOULS, LIMITS, SEMICOLON, both, chips, joined, signed
 
 _ROUNDINGS = {
     "half_up": Words("四捨五入", "a half goes up"),

@@ -68,7 +68,7 @@ def _reference(schema: Schema) -> Iterator[str]:
         yield from ("", f"## `[{name}]`", "", _meaning(table), "")
         yield from ("| Setting | Takes | Default | Meaning |", "|---|---|---|---|")
         for key, entry in _settings_of(table, definitions):
-            default = _default(four.get(f"{name}.{key}"), three.get(f"{name}.{key}"))
+            default = _default(four[f"{name}.{key}"], three[f"{name}.{key}"])
             yield f"| `{key}` | {_takes(entry, definitions)} | {default} | {_meaning(entry)} |"
 
 
@@ -109,7 +109,7 @@ def _takes(entry: Schema, definitions: Schema) -> str:
         case "array":
             return f"a list of: {_takes(entry['items'], definitions)}"
         case "object":
-            return f"`{{ {', '.join(entry.get('properties', ['...']))} }}`"
+            return f"`{{ {', '.join(entry['properties'])} }}`"
         case "integer" if entry.get("multipleOf") == 100:
             return "an amount" if entry["maximum"] else "0 or a negative amount"
         case "integer":

@@ -24,7 +24,6 @@ NAMES = {
     "tanki": Words("単騎待ち", "Single wait"),
     "open_pinfu": Words("喰い平和形", "Open hand without fu"),
     "seven_pairs": Words("七対子", "Seven pairs"),
-    "fixed": Words("符計算なし", "No fu counting"),
 }
 
 

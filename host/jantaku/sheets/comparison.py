@@ -20,11 +20,12 @@ def listing(rule_sets: Sequence[Rules], language: Language) -> Sheet:
 
 def comparison(one: Rules, other: Rules, language: Language) -> Sheet:
     """The settings that differ."""
-    sides = [(rules.settings(), rules.assumed) for rules in (one, other)]
+    ours, theirs = one.settings(), other.settings()
+    sides = (ours, one.assumed), (theirs, other.assumed)
     rows = tuple(
-        Row((name, *(toml_value(s.get(name)) + " †" * (name in assumed) for s, assumed in sides)))
-        for name in sides[0][0] | sides[1][0]
-        if sides[0][0].get(name) != sides[1][0].get(name)
+        Row((name, *(toml_value(s[name]) + " †" * (name in assumed) for s, assumed in sides)))
+        for name in ours
+        if ours[name] != theirs[name]
     )
     if not rows:
         return Sheet(

@@ -19,7 +19,7 @@ Fault = Literal["invalid_hand", "not_a_win", "no_yaku"]
 MELD_NAMES: dict[MeldKind, Words] = {
     "chi": Words("チー", "chi"),
     "pon": Words("ポン", "pon"),
-    "open_kan": Words("明槓", "open kan"),
+    "open_kan": Words("大明槓", "open kan"),
     "added_kan": Words("加槓", "added kan"),
     "closed_kan": Words("暗槓", "closed kan"),
 }

@@ -21,15 +21,6 @@ _EARNED_BY: dict[Flag, tuple[str, ...]] = {
     "first_turn": ("tenhou", "chiihou", "renhou"),
     "after_kan": ("kanburi",),
 }
-_FLAGS: dict[Flag, Words] = {
-    "ippatsu": Words("一発", "ippatsu"),
-    "double_riichi": Words("ダブル立直", "double riichi"),
-    "rinshan": Words("嶺上開花", "rinshan"),
-    "chankan": Words("槍槓", "chankan"),
-    "last_tile": Words("海底・河底", "the last tile"),
-    "first_turn": Words("第1巡", "the first turn"),
-    "after_kan": Words("槓振り", "kanburi"),
-}
 _PAYERS = {
     "discarder": Words("放銃者", "The discarder"),
     "dealer": Words("親", "The dealer"),
@@ -68,18 +59,11 @@ def hand_sheet(
 def waits_sheet(
     rules: Rules, hand: ReadyHand, situation: Situation, waits: list[Wait], language: Language
 ) -> Sheet:
-    rows = tuple(
-        Row(
-            (
-                shown([tile]).say(language),
-                _ron(rules, tile, ron).say(language),
-                _brief(rules, tsumo).say(language),
-            ),
-            False,
-            True,
-        )
+    cells = (
+        (shown([tile]), both("-") if tile == WILD else _brief(rules, ron), _brief(rules, tsumo))
         for tile, ron, tsumo in waits
     )
+    rows = tuple(Row(tuple(cell.say(language) for cell in row), ends_group=True) for row in cells)
     columns = tuple(capital(name.say(language)) for name in (Words("待ち", "wait"), _RON, _TSUMO))
     tables = (Table("", rows, columns),) if rows else ()
     remarks = [] if rows else [Words("テンパイしていません。", "The hand is not ready.")]
@@ -93,7 +77,7 @@ def _unused(hand: Hand, situation: Situation, quoted: Quote) -> Iterator[Words]:
     lines = quoted.score.yaku
     earned = {line.key for line in lines}
     unused = [
-        _FLAGS[flag] for flag in hand.flags if earned.isdisjoint(_EARNED_BY.get(flag, [flag]))
+        terms.FLAGS[flag] for flag in hand.flags if earned.isdisjoint(_EARNED_BY.get(flag, [flag]))
     ]
     if hand.ura and not situation.riichi:
         unused.append(Words("裏ドラ", "ura dora"))
@@ -126,10 +110,6 @@ def _chips(quoted: Quote) -> Iterator[Pair]:
     yield Words("1人あたり", "From each payer"), both(str(quoted.chips))
 
 
-def _ron(rules: Rules, tile: int, outcome: Quote | Refusal) -> Words:
-    return both("-") if tile == WILD else _brief(rules, outcome)
-
-
 def _brief(rules: Rules, outcome: Quote | Refusal) -> Words:
     if isinstance(outcome, Refusal):
         return outcome.words
@@ -140,7 +120,7 @@ def _brief(rules: Rules, outcome: Quote | Refusal) -> Words:
     parts = [amounts, terms.value_name(rules, outcome.score.value)]
     if outcome.chips:
         parts.append(terms.chips(outcome.chips))
-    return joined([joined(parts), joined(map(terms.line_name, outcome.claim.lines))], both("\n"))
+    return joined([joined(parts), terms.line_names(outcome.claim.lines)], both("\n"))
 
 
 def _tiles(hand: ReadyHand) -> Words:

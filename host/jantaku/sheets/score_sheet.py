@@ -88,7 +88,7 @@ class _Ledger:
             yield self._text(line + _SOURCES[hand.source].say(self.language))
         for win in hand.ending.wins:
             if win.lines:
-                yield self._text(f"  {joined(map(terms.line_name, win.lines)).say(self.language)}")
+                yield self._text(f"  {terms.line_names(win.lines).say(self.language)}")
         yield from self._payments(hand.payments, hand.chip_payments)
         if not hand.chips_known:
             yield self._text(_UNKNOWN_CHIPS.say(self.language))

@@ -9,6 +9,7 @@ from jantaku.rules.flow import AbortReason
 from jantaku.rules.model import Rules
 from jantaku.rules.penalties import FoulKind
 from jantaku.rules.section import Limit
+from jantaku.scoring.hand import Flag
 from jantaku.scoring.score import Line
 from jantaku.scoring.value import Value
 
@@ -52,6 +53,15 @@ FOULS = {
     FoulKind.RIICHI_WITHDRAWN: Words("リーチの取り消し", "riichi taken back"),
     FoulKind.CALL_WITH_DEAD_HAND: Words("和了放棄後の発声", "call with a dead hand"),
     FoulKind.WALL_BROKEN: Words("山崩し", "broken wall"),
+}
+FLAGS: dict[Flag, Words] = {
+    "ippatsu": Words("一発", "ippatsu"),
+    "double_riichi": Words("ダブルリーチ", "double riichi"),
+    "rinshan": Words("嶺上開花", "rinshan"),
+    "chankan": Words("槍槓", "chankan"),
+    "last_tile": Words("海底・河底", "last tile"),
+    "first_turn": Words("1巡目", "first turn"),
+    "after_kan": Words("カン直後の捨て牌", "discard after a kan"),
 }
 REASONS = {
     Reason.HAND: Words("和了", "hand"),
@@ -145,9 +155,12 @@ def round_name(name: str) -> Words:
     return Words(f"{wind.ja}{name[1]}局", f"{wind.en} {name[1]}")
 
 
-def line_name(line: Line) -> Words:
-    """A yaku or bonus with its han or points. A limit needs none."""
-    return line.name if line.limit else joined([line.name, both(str(line.amount))], SPACE)
+def line_names(lines: Iterable[Line]) -> Words:
+    """Each yaku or bonus with its han or points. A limit needs none."""
+    return joined(
+        line.name if line.limit else joined([line.name, both(str(line.amount))], SPACE)
+        for line in lines
+    )
 
 
 def line_worth(rules: Rules, line: Line) -> Words:

@@ -7,34 +7,19 @@ from jantaku import tiles
 from jantaku.game.refusal import invalid
 from jantaku.language import Words
 from jantaku.rules.model import Rules
+from jantaku.scoring.hand import MELD_NAMES
 from jantaku.scoring.tile_set import COLOUR_NAMES
 
 MAX_TAPS_LENGTH = 1000
 WINNING_TILES = 14
 
-MELDS = {
-    "chi": Words("チー", "Chi"),
-    "pon": Words("ポン", "Pon"),
-    "open_kan": Words("大明槓", "Open kan"),
-    "added_kan": Words("加槓", "Added kan"),
-    "closed_kan": Words("暗槓", "Closed kan"),
-}
 PLACES: dict[str, Words] = {
     "hand": Words("手牌", "Hand"),
-    **MELDS,
+    **{str(kind): words for kind, words in MELD_NAMES.items()},
     "dora": Words("ドラ表示", "Dora indicator"),
     "ura": Words("裏ドラ表示", "Ura indicator"),
     "extracted": Words("抜き", "Set aside"),
     **{str(name): words for name, words in COLOUR_NAMES.items()},
-}
-FLAGS = {
-    "ippatsu": Words("一発", "Ippatsu"),
-    "double_riichi": Words("ダブルリーチ", "Double riichi"),
-    "rinshan": Words("嶺上開花", "Rinshan"),
-    "chankan": Words("槍槓", "Chankan"),
-    "last_tile": Words("海底・河底", "Last tile"),
-    "first_turn": Words("1巡目", "First turn"),
-    "after_kan": Words("カン直後の捨て牌", "Discard after a kan"),
 }
 _SUITS = {"m": "萬", "p": "筒", "s": "索"}
 _HONOURS = dict(enumerate("東南西北白發中花★", tiles.EAST))
@@ -63,7 +48,7 @@ class Tap(NamedTuple):
         """A chi is tapped by its lowest tile."""
         if self.place == "chi":
             return self.tile, self.tile + 1, self.tile + 2
-        return (self.tile,) * (3 if self.place == "pon" else 4 if self.place in MELDS else 1)
+        return (self.tile,) * (3 if self.place == "pon" else 4 if self.place in MELD_NAMES else 1)
 
     @property
     def faces(self) -> list[Face]:
@@ -110,7 +95,7 @@ class TappedHand(NamedTuple):
 
     @property
     def _melds(self) -> list[Tap]:
-        return [tap for tap in self.taps if tap.place in MELDS]
+        return [tap for tap in self.taps if tap.place in MELD_NAMES]
 
     def _at(self, place: str) -> list[int]:
         return [tap.tile for tap in self.taps if tap.place == place]

@@ -1,5 +1,6 @@
 """A state as other programs get it, from `replay --json` and from the API."""
 
+from functools import lru_cache
 from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -96,6 +97,10 @@ class HandAnswer(Reply):
         )
 
 
+# A game is stored whole after each hand.
+_hand_answer = lru_cache(maxsize=4096)(HandAnswer.of)
+
+
 class SettlementAnswer(Reply):
     end: End
     """Why the game ended."""
@@ -141,7 +146,7 @@ class Answer(Reply):
             chips=state.chips,
             chips_unknown=tuple(i for i, hand in enumerate(state.hands) if not hand.chips_known),
             riichi=state.riichi,
-            hands=tuple(map(HandAnswer.of, state.hands)),
+            hands=tuple(map(_hand_answer, state.hands)),
             ranks=state.ranks,
             results=state.results,
             settlement=None

@@ -73,6 +73,8 @@ def riichi_cost(rules: Rules, kind: RiichiKind) -> int:
 
 def facing(rules: Rules, state: State, penalty: Penalty) -> tuple[int, ...]:
     """The seats whose fouls in the hand in play carry this penalty."""
+    if not state.fouls:
+        return ()
     seats = {foul.seat for foul in state.fouls if penalty in rules.fouls.penalties(foul.kind)}
     return tuple(sorted(seats))
 

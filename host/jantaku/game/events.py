@@ -1,6 +1,8 @@
 """What can happen in a game, as records, the store and the API write it."""
 
 from enum import StrEnum
+from functools import partial
+from operator import is_, not_
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -29,10 +31,6 @@ def _distinct(seats: tuple[int, ...]) -> tuple[int, ...]:
     return seats
 
 
-def _absent(value: object) -> bool:
-    return value is None
-
-
 Seat = Annotated[int, Field(strict=True, ge=0, le=3)]
 Seats = Annotated[tuple[Seat, ...], Field(max_length=4), AfterValidator(_distinct)]
 Amount = Annotated[int, Field(strict=True, ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
@@ -43,7 +41,7 @@ Seconds = Annotated[
     PlainSerializer(lambda at: int(at) if at % 1 == 0 else at, return_type=int | float),
 ]
 # An optional key is left out of the JSON, not written as null.
-OPTIONAL = Field(exclude_if=_absent)
+OPTIONAL = Field(exclude_if=partial(is_, None))
 
 
 class Part(BaseModel):
@@ -162,7 +160,7 @@ class Draw(Timed):
 
     type: Literal["draw"] = "draw"
     tenpai: Seats
-    nagashi: Annotated[Seats, Field(exclude_if=lambda seats: not seats)] = ()
+    nagashi: Annotated[Seats, Field(exclude_if=not_)] = ()
 
 
 class Abort(Timed):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import cycle, islice
+from operator import attrgetter
 
 from jantaku.game.events import RiichiKind
 from jantaku.game.state import POT, Claim, Ending, Outcome, Payment, Reason, State
@@ -20,6 +21,8 @@ from jantaku.scoring.value import (
     yakuman_chips,
 )
 
+_amount = attrgetter("amount")
+
 
 def payments(rules: Rules, state: State, ending: Ending) -> tuple[Payment, ...]:
     """What moves as the hand in play ends this way. Deposits already placed are not in it."""
@@ -33,7 +36,7 @@ def payments(rules: Rules, state: State, ending: Ending) -> tuple[Payment, ...]:
         moved = _chombo(rules, state, ending.offenders)
     else:
         return ()
-    return tuple(payment for payment in moved if payment.amount)
+    return tuple(filter(_amount, moved))
 
 
 def chip_payments(rules: Rules, ending: Ending) -> tuple[Payment, ...]:
@@ -48,7 +51,7 @@ def chip_payments(rules: Rules, ending: Ending) -> tuple[Payment, ...]:
 
 def chips_known(rules: Rules, ending: Ending) -> bool:
     """False if a winner may have earned chips that nobody entered."""
-    return not rules.has_chips or all(win.chips is not None for win in ending.wins)
+    return all(win.chips is not None for win in ending.wins) or not rules.has_chips
 
 
 def nagashi_value(rules: Rules) -> Value:

@@ -154,6 +154,10 @@ class State(NamedTuple):
     results: tuple[int, ...] | None = None
     settlement: Settlement | None = None
 
+    def __hash__(self) -> int:
+        """States are the keys of caches, and past hands would be slow to hash."""
+        return hash((self.scores, self.staked, self.dealer, self.honba, self.deposits))
+
     @property
     def round(self) -> str | None:
         return None if self.wind is None else f"{WINDS[self.wind]}{self.dealer + 1}"

@@ -2,6 +2,8 @@
 
 import logging
 import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -35,8 +37,32 @@ class Journal:
 def take_entries(
     store: Store, table: Table, journal: Journal, entries: list[codec.Entry], now: datetime
 ) -> Table:
-    """Returns the table, which is read afresh if an entry fails."""
-    epoch = journal.span.epoch
+    """Returns the table. If an entry fails, it is read afresh and takes them one by one."""
+    try:
+        with store.transaction():
+            _take(store, table, journal, entries, now, _apply)
+    except sqlite3.Error:
+        raise
+    except Exception:
+        table = Table(store, store.table(table.id))
+        if len(entries) == 1:
+            log.exception("Table %d: entry %d could not be applied.", table.id, entries[0].sequence)
+            _take(store, table, journal, entries, now, _give_up)
+        else:
+            for entry in entries:
+                table = take_entries(store, table, journal, [entry], now)
+    return table
+
+
+def _take(
+    store: Store,
+    table: Table,
+    journal: Journal,
+    entries: list[codec.Entry],
+    now: datetime,
+    act: Callable[[Table, codec.Entry, datetime], None],
+) -> None:
+    epoch, at = journal.span.epoch, None
     committed = store.committed(epoch)
     for entry in entries:
         if entry.sequence <= committed:
@@ -50,20 +76,20 @@ def take_entries(
         at = _keep_time(table.memory, journal, entry, now)
         if lost:
             table.tell_staff(NoticeKind.JOURNAL_GAP, _gap(lost), at)
-        try:
-            with store.transaction():
-                happen(table, _parse(entry.happening), at)
-                table.save(at)
-        except sqlite3.Error:
-            raise
-        except codec.Unsupported:
-            # From newer firmware. It is kept, and means nothing here.
-            table.save(at)
-        except Exception:
-            log.exception("Table %d: entry %d could not be applied.", table.id, entry.sequence)
-            table = Table(store, store.table(table.id))
-            table.tell_staff(NoticeKind.REFUSED, _UNUSABLE, at)
-    return table
+        act(table, entry, at)
+    if at:
+        table.save(at)
+
+
+def _apply(table: Table, entry: codec.Entry, at: datetime) -> None:
+    # What newer firmware enters is kept, and means nothing here.
+    with suppress(codec.Unsupported):
+        happen(table, _parse(entry.happening), at)
+        table.save_bookings(at)
+
+
+def _give_up(table: Table, _: codec.Entry, at: datetime) -> None:
+    table.tell_staff(NoticeKind.REFUSED, _UNUSABLE, at)
 
 
 def _gap(lost: int) -> Words:

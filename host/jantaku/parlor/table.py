@@ -209,9 +209,8 @@ class Table:
 
     def save(self, at: datetime, author: Author | None = None) -> None:
         """Stores and announces whatever has changed. With no author, the table itself did it."""
+        self.save_bookings(at, author)
         if game := self.game:
-            if tuple(game.keeper.events) != game.row.events:
-                self._save_bookings(game, at, author)
             shown = game.keeper.shown
             if shown.events != game.announced:
                 game.announced = shown.events
@@ -229,10 +228,11 @@ class Table:
                 self.announce(news.GameChanged(at=at, table=self.id, game=game.row.id))
         self._store.save_memory(self.id, self.memory)
 
-    def _unbooked(self) -> object:
-        return self.game and (self.game.debts, self.proposal)
-
-    def _save_bookings(self, game: Game, at: datetime, author: Author | None) -> None:
+    def save_bookings(self, at: datetime, author: Author | None = None) -> None:
+        """The part of `save` that cannot wait for the last of several entries."""
+        game = self.game
+        if game is None or tuple(game.keeper.events) == game.row.events:
+            return
         keeper, was_playing = game.keeper, game.row.status is GameStatus.PLAYING
         game.row = save_events(self._store, game.row, keeper.events, keeper.states, at, author)
         game.announced = ()
@@ -240,3 +240,6 @@ class Table:
         if game.finished and was_playing:
             self.memory.dealt, self.memory.deadline = bool(keeper.seen.raises_s), None
             self.tell_staff(NoticeKind.GAME_ENDED, _ENDED, at)
+
+    def _unbooked(self) -> object:
+        return self.game and (self.game.debts, self.proposal)

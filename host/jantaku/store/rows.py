@@ -1,5 +1,6 @@
 """What is stored. These are formats: a field may be added with a default, and none may change."""
 
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from math import ceil
@@ -113,8 +114,9 @@ class Leaving(StrEnum):
     MAYBE_LAST_GAME = "maybe_last_game"
 
 
-class Memory(BaseModel):
-    """What a table's journal has come to. It is committed with each entry. Lists are by side."""
+@dataclass(slots=True)
+class Memory:
+    """What a table's journal has come to. It is committed with its entries. Lists are by side."""
 
     boot: int | None = None
     uptime_ds: int = 0
@@ -122,10 +124,10 @@ class Memory(BaseModel):
     """Table time, added up across boots."""
     at: datetime | None = None
     """When the last entry was made, by the wall clock."""
-    counts: list[tuple[int, ...] | None] = [None] * SIDES
-    slots: list[bool] = [False] * SIDES
-    calling: list[bool] = [False] * SIDES
-    leaving: list[Leaving | None] = [None] * SIDES
+    counts: list[tuple[int, ...] | None] = field(default_factory=lambda: [None] * SIDES)
+    slots: list[bool] = field(default_factory=lambda: [False] * SIDES)
+    calling: list[bool] = field(default_factory=lambda: [False] * SIDES)
+    leaving: list[Leaving | None] = field(default_factory=lambda: [None] * SIDES)
     fault: tuple[int, int, int] | None = None
     """Its code, side and count."""
     game_id: int | None = None

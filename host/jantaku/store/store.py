@@ -40,6 +40,7 @@ from jantaku.store.writes import Writes
 from jantaku_protocol.codec import Entry
 
 _EVENTS = TypeAdapter(tuple[Event, ...])
+_MEMORY = TypeAdapter(Memory)
 _SEATING = TypeAdapter(Seating)
 _TABLES = (
     "SELECT id, chip_id, firmware, rule_set, setup, memory, name, use, seating, revision,"
@@ -104,7 +105,7 @@ class Store:
         (table_id,) = self._db.execute(
             "INSERT INTO tables (chip_id, firmware, rule_set, setup, name, use, seating, revision,"
             " guest_key, memory) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-            (*self._table_columns(table), table.memory.model_dump_json()),
+            (*self._table_columns(table), _MEMORY.dump_json(table.memory).decode()),
         ).fetchone()
         return table._replace(id=table_id)
 
@@ -117,9 +118,8 @@ class Store:
         )
 
     def save_memory(self, table_id: int, memory: Memory) -> None:
-        self._db.execute(
-            "UPDATE tables SET memory = ? WHERE id = ?", (memory.model_dump_json(), table_id)
-        )
+        text = _MEMORY.dump_json(memory).decode()
+        self._db.execute("UPDATE tables SET memory = ? WHERE id = ?", (text, table_id))
 
     def committed(self, epoch: bytes) -> int:
         """The last sequence number stored of this journal, or 0."""
@@ -218,7 +218,7 @@ class Store:
             firmware and Firmware.model_validate_json(firmware),
             self._rules(rule_set),
             Setup.model_validate_json(setup),
-            Memory.model_validate_json(memory),
+            _MEMORY.validate_json(memory),
             name,
             Use.model_validate_json(use),
             _SEATING.validate_json(seating),

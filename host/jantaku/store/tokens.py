@@ -10,6 +10,10 @@ from jantaku.store.roles import Role as Role
 from jantaku.store.rows import Row
 
 _TOKENS = "SELECT id, name, role, created_at, revoked_at FROM tokens"
+_HOLDER = (
+    "SELECT token_id FROM secrets WHERE hash = ? AND kind = ?"
+    " AND (expires_at IS NULL OR expires_at >= ?)"
+)
 
 
 class Secret(StrEnum):
@@ -71,14 +75,14 @@ class Tokens:
         return secret
 
     def find(self, secret: str, kind: Secret, now: datetime) -> Token | None:
-        found = self._select(
-            "JOIN secrets ON token_id = id WHERE hash = ? AND kind = ?"
-            " AND (expires_at IS NULL OR expires_at >= ?)",
-            hashed(secret),
-            kind,
-            now.isoformat(),
-        )
-        return next(iter(found), None)
+        token_id = self.holder(secret, kind, now)
+        return None if token_id is None else self.get(token_id)
+
+    def holder(self, secret: str, kind: Secret, now: datetime) -> int | None:
+        """The id of the token that this secret stands for. Each stream asks before each write."""
+        values = hashed(secret), kind, now.isoformat()
+        row = self._db.execute(_HOLDER, values).fetchone()
+        return row and int(row[0])
 
     def withdraw(self, secret: str, kind: Secret) -> None:
         self._db.execute("DELETE FROM secrets WHERE hash = ? AND kind = ?", (hashed(secret), kind))

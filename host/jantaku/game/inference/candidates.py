@@ -1,8 +1,10 @@
-"""A way for a hand to end with the trays that it leaves, and all the ways that have no winner."""
+"""A way for a hand to end with how it moves the trays, and all the ways that have no winner."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
+from functools import lru_cache
 from itertools import combinations
+from operator import add, sub
 from typing import NamedTuple, Self
 
 from jantaku.game.checks import facing
@@ -15,6 +17,8 @@ from jantaku.rules.model import Rules
 from jantaku.rules.penalties import Penalty
 
 Trays = tuple[int, ...]
+Changes = tuple[int, ...]
+"""What each tray gains."""
 
 # The set has barely the tiles for three nagashi, which would move the sticks like a chombo.
 MOST_NAGASHI = 2
@@ -36,14 +40,17 @@ class Candidate(NamedTuple):
     kind: Kind
     ending: Ending
     payments: tuple[Payment, ...]
-    trays: Trays
+    changes: Changes
     rarities: tuple[Rarity, ...]
     """Of the winners' values."""
 
     @classmethod
     def of(cls, rules: Rules, state: State, kind: Kind, ending: Ending, *rarities: Rarity) -> Self:
         moved = payments(rules, state, ending)
-        return cls(kind, ending, moved, pay(state.scores, state.deposits, moved)[0], rarities)
+        return cls(kind, ending, moved, pay((0,) * rules.players, 0, moved)[0], rarities)
+
+    def trays(self, state: State) -> Trays:
+        return tuple(map(add, state.scores, self.changes))
 
     @property
     def likely(self) -> bool:
@@ -57,18 +64,39 @@ class Moved(NamedTuple):
     lost: frozenset[int]
 
     @classmethod
-    def of(cls, state: State, trays: Trays) -> Self:
-        changes = [after - before for before, after in zip(state.scores, trays, strict=True)]
+    def of(cls, changes: Changes) -> Self:
         return cls(
             frozenset(seat for seat, change in enumerate(changes) if change > 0),
             frozenset(seat for seat, change in enumerate(changes) if change < 0),
         )
 
 
-def without_winner(rules: Rules, state: State, moved: Moved) -> Iterator[Candidate]:
+def from_zero(state: State, trays: Sequence[int]) -> tuple[State, Changes]:
+    """All that payments depend on, and how these trays have moved.
+
+    Such a start comes round again in other hands and at other tables, so prices are cached by it.
+    """
+    none = (0,) * len(state.scores)
+    start = State(
+        scores=none,
+        chips=none,
+        riichi=state.riichi,
+        fouls=state.fouls,
+        staked=state.staked,
+        dealer=state.dealer,
+        honba=state.honba,
+        deposits=state.deposits,
+    )
+    return start, tuple(map(sub, trays, state.scores))
+
+
+@lru_cache(maxsize=2048)
+def without_winner(rules: Rules, start: State, moved: Moved) -> tuple[Candidate, ...]:
     """Those that move no tray the opposite way. The first is a draw, whether or not it does."""
-    for kind, ending in _endings(rules, state, moved):
-        yield Candidate.of(rules, state, kind, ending)
+    return tuple(_priced(rules, start, *each) for each in _endings(rules, start, moved))
+
+
+_priced = lru_cache(maxsize=4096)(Candidate.of)
 
 
 def _endings(rules: Rules, state: State, moved: Moved) -> Iterator[tuple[Kind, Ending]]:

@@ -2,14 +2,21 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
-from operator import attrgetter, sub
+from operator import attrgetter
 from typing import NamedTuple
 
 from jantaku.game.checks import facing
 from jantaku.game.endings import end_hand
 from jantaku.game.events import Abort, Chombo, Draw, Event, Outcome, Source, Sticks
-from jantaku.game.inference.candidates import Candidate, Moved, Trays, without_winner
-from jantaku.game.inference.wins import Ladder, Shape, Wins
+from jantaku.game.inference.candidates import (
+    Candidate,
+    Changes,
+    Moved,
+    Trays,
+    from_zero,
+    without_winner,
+)
+from jantaku.game.inference.wins import Ladder, Shape, priced, shapes
 from jantaku.game.ranks import busted
 from jantaku.game.state import Ending, State, Status
 from jantaku.rules.model import Rules
@@ -32,55 +39,44 @@ class Explanation(NamedTuple):
     """Equal for two explanations unless the game goes on or comes out differently."""
 
 
-def explanations(rules: Rules, state: State, trays: Sequence[int]) -> list[Explanation]:
+def explanations(rules: Rules, state: State, trays: Sequence[int]) -> Sequence[Explanation]:
     """In the order of preference, one for each distinct outcome and effect."""
-    trays = tuple(trays)
-    if state.status is not Status.PLAYING:
-        return []
     # Sticks go only from tray to tray, or out of the pot.
-    if not 0 <= sum(trays) - sum(state.scores) <= state.deposits:
-        return []
-    changes = tuple(map(sub, trays, state.scores))
+    adds_up = 0 <= sum(trays) - sum(state.scores) <= state.deposits
+    if not adds_up or state.status is not Status.PLAYING:
+        return ()
+    return _leaving(rules, state, tuple(trays))
+
+
+@lru_cache(maxsize=1024)
+def _leaving(rules: Rules, state: State, trays: Trays) -> tuple[Explanation, ...]:
+    """Cached, since a table reads the same trays again at each press and pause."""
     found: dict[Hashable, Explanation] = {}
-    for candidate in _moving(rules, _from_zero(state), changes):
+    for candidate in _moving(rules, *from_zero(state, trays)):
         ending = candidate.ending
         after = end_hand(rules, state, ending, Source.INFERRED)
         key = ending.outcome, (effect := _effect(after))
         first = all(other.ending.outcome is not ending.outcome for other in found.values())
         if key not in found and (event := _event(rules, state, ending, trays, first=first)):
             found[key] = Explanation(event, after, ending, trays, candidate.likely, effect)
-    return list(found.values())
-
-
-def _from_zero(state: State) -> State:
-    """All that payments depend on. It comes round again in other hands, and at other tables."""
-    none = (0,) * len(state.scores)
-    return State(
-        scores=none,
-        chips=none,
-        riichi=state.riichi,
-        fouls=state.fouls,
-        staked=state.staked,
-        dealer=state.dealer,
-        honba=state.honba,
-        deposits=state.deposits,
-    )
+    return tuple(found.values())
 
 
 @lru_cache(maxsize=2048)
-def _moving(rules: Rules, start: State, changes: Trays) -> tuple[Candidate, ...]:
-    """Cached, since a table reads the same trays again at each press and pause."""
-    others = _without_winner(rules, start, Moved.of(start, changes))
-    found = [other for other in others if other.trays == changes]
+def _moving(rules: Rules, start: State, changes: Changes) -> tuple[Candidate, ...]:
+    moved = Moved.of(changes)
+    found = [other for other in without_winner(rules, start, moved) if other.changes == changes]
     # A winner takes the whole pot.
     if sum(changes) == start.deposits:
-        found += Wins(rules, start, changes).exact()
+        for shape in shapes(rules, start, moved, _same_seats):
+            wins = priced(rules, start, shape, lambda ladder: ladder.giving(changes[ladder.seat]))
+            found += [win for win in wins if win.changes == changes]
     return tuple(sorted(found, key=lambda candidate: candidate.kind))
 
 
-@lru_cache(maxsize=512)
-def _without_winner(rules: Rules, start: State, moved: Moved) -> tuple[Candidate, ...]:
-    return tuple(without_winner(rules, start, moved))
+def _same_seats(moved: Moved, shape: Shape) -> bool:
+    either = shape.either
+    return shape.gaining == moved.gained - either and shape.losing == moved.lost - either
 
 
 def explained(rules: Rules, state: State, candidate: Candidate) -> Explanation:
@@ -88,7 +84,7 @@ def explained(rules: Rules, state: State, candidate: Candidate) -> Explanation:
     ending = candidate.ending
     effect = _effect(end_hand(rules, state, ending, Source.INFERRED))
     return min(
-        explanations(rules, state, candidate.trays),
+        explanations(rules, state, candidate.trays(state)),
         key=lambda found: (found.ending.outcome is not ending.outcome, found.effect != effect),
     )
 
@@ -101,20 +97,20 @@ def short_paid(rules: Rules, state: State, trays: Sequence[int]) -> list[Explana
     held, empty = tuple(trays), -rules.sticks.float
     if state.status is not Status.PLAYING or empty not in held or rules.game.bust is None:
         return []
-    wins = Wins(rules, state, held)
-    candidates = list(without_winner(rules, state, wins.moved))
-    for shape in wins.shapes(_same_winners):
+    start, changes = from_zero(state, held)
+    candidates = list(without_winner(rules, start, moved := Moved.of(changes)))
+    for shape in shapes(rules, start, moved, _same_winners):
 
         def pick(ladder: Ladder, last: int = shape.winners[-1]) -> Iterable[int]:
-            tray = held[ladder.seat]
+            gain = changes[ladder.seat]
             if ladder.seat != last:
-                return ladder.leaving(tray)
-            return ladder.steps[ladder.reaching(last, tray + 1) :]
+                return ladder.giving(gain)
+            return ladder.steps[ladder.reaching(last, gain + 1) :]
 
-        candidates += wins.priced(shape, pick)
-    short = [c for c in candidates if _falls_short(state, c.trays, held, empty)]
-    short.sort(key=lambda c: (sum(max(empty - tray, 0) for tray in c.trays), c.kind))
-    found = (explained(rules, state, c) for c in short if busted(rules, c.trays))
+        candidates += priced(rules, start, shape, pick)
+    short = [c for c in candidates if _falls_short(state, c.trays(state), held, empty)]
+    short.sort(key=lambda c: (sum(max(empty - tray, 0) for tray in c.trays(state)), c.kind))
+    found = (explained(rules, state, c) for c in short if busted(rules, c.trays(state)))
     return list({(one.ending.outcome, one.effect): one for one in found}.values())
 
 

@@ -49,7 +49,7 @@ def read_sticks(rules: Rules, state: State, sticks: Sticks) -> State:
     found = explanations(rules, state, sticks.scores)
     if not found:
         meant = likeliest(rules, state, sticks.scores, sticks.next_dealer)
-        owed = [now - due for now, due in zip(sticks.scores, meant.trays, strict=True)]
+        owed = [now - due for now, due in zip(sticks.scores, meant.trays(state), strict=True)]
         raise _unexplained(_SLIP, meant.ending, moves=_moves(transfers(owed)))
     pinned = [one for one in found if sticks.outcome in (None, one.ending.outcome)]
     if not pinned:

@@ -7,12 +7,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count
+from operator import sub
 
 from jantaku.game.endings import end_hand
-from jantaku.game.inference.candidates import Candidate, Kind, Moved, Trays, without_winner
+from jantaku.game.inference.candidates import (
+    Candidate,
+    Changes,
+    Kind,
+    Moved,
+    Trays,
+    from_zero,
+    without_winner,
+)
 from jantaku.game.inference.explanation import Explanation, explained
 from jantaku.game.inference.values import Rarity
-from jantaku.game.inference.wins import Ladder, Shape, Wins
+from jantaku.game.inference.wins import Ladder, Shape, priced, shapes
 from jantaku.game.state import Payment, Reason, State, Status, pay
 from jantaku.rules.model import Rules
 
@@ -47,7 +56,8 @@ def nearest(
 
 def likeliest(rules: Rules, state: State, held: Trays, next_dealer: int | None) -> Candidate:
     """A best-first search: each step that costs time is taken only for what is still cheapest."""
-    wins = Wins(rules, state, held)
+    start, changes = from_zero(state, held)
+    moved = Moved.of(changes)
     queue: list[tuple[float, int, Shape | Candidate, bool]] = []
     serial = count()
 
@@ -56,16 +66,16 @@ def likeliest(rules: Rules, state: State, held: Trays, next_dealer: int | None) 
 
     def weigh(candidates: Iterable[Candidate]) -> None:
         for one in candidates:
-            cost = _OUTCOME[one.kind] + sum(one.rarities) + _slip_cost(rules, state, one, held)
+            cost = _OUTCOME[one.kind] + sum(one.rarities) + _slip_cost(rules, state, one, changes)
             add(cost, one, final=next_dealer is None)
 
-    weigh(without_winner(rules, state, wins.moved))
-    for shape in wins.shapes(_resembles):
-        add(_at_least(state, wins.moved, shape), shape)
+    weigh(without_winner(rules, start, moved))
+    for shape in shapes(rules, start, moved, _resembles):
+        add(_at_least(state, moved, shape), shape)
     while True:
         cost, _, item, final = heappop(queue)
         if isinstance(item, Shape):
-            weigh(wins.priced(item, partial(_one_slip_away, state, held, item)))
+            weigh(priced(rules, start, item, partial(_one_slip_away, state, changes, item)))
         elif final:
             return item
         else:
@@ -92,29 +102,29 @@ def _at_least(state: State, moved: Moved, shape: Shape) -> float:
     return _OUTCOME[shape.kind] + values + slip
 
 
-def _one_slip_away(state: State, held: Trays, shape: Shape, ladder: Ladder) -> list[int]:
+def _one_slip_away(state: State, changes: Changes, shape: Shape, ladder: Ladder) -> list[int]:
     """The values on either side of what each tray would mean, with and without a usual slip."""
-    seat, tray = ladder.seat, held[ladder.seat]
-    aims = {(seat, tray)}
+    seat, gain = ladder.seat, changes[ladder.seat]
+    aims = {(seat, gain)}
     if shape.kind is Kind.ONE_WINNER:
         honba = sum(p.amount for p in ladder.at(0).payments if p.reason is Reason.HONBA)
-        aims |= {(seat, tray + slip) for slip in (honba, state.deposits)}
-        aims |= {(payer, held[payer]) for payer in shape.losing}
+        aims |= {(seat, gain + slip) for slip in (honba, state.deposits)}
+        aims |= {(payer, changes[payer]) for payer in shape.losing}
         if shape.discarder is not None:
             # A tsumo has a second payer to show its value. A ron has none.
-            aims |= {(seat, tray + slip) for slip in (500, -500, 1000, -1000)}
+            aims |= {(seat, gain + slip) for slip in (500, -500, 1000, -1000)}
     reached = {ladder.reaching(*aim) for aim in aims}
     return sorted(step for step in reached | {s - 1 for s in reached} if step in ladder.steps)
 
 
-def _slip_cost(rules: Rules, state: State, candidate: Candidate, held: Trays) -> float:
-    owed = [now - due for now, due in zip(held, candidate.trays, strict=True)]
+def _slip_cost(rules: Rules, state: State, candidate: Candidate, changes: Changes) -> float:
+    owed = list(map(sub, changes, candidate.changes))
     if not any(owed):
         return 0
     over = [amount for amount in (*owed, -sum(owed)) if amount > 0]
     under = [-amount for amount in (*owed, -sum(owed)) if amount < 0]
     for unpaid in _forgettable(candidate.payments, sum(over)):
-        if pay(held, 0, unpaid)[0] == candidate.trays:
+        if pay(changes, 0, unpaid)[0] == candidate.changes:
             return _FORGOTTEN
     if over == under == [max(owed)] == [-min(owed)]:
         payer, payee = owed.index(over[0]), owed.index(-over[0])
@@ -145,7 +155,7 @@ def _misdirected(
         return False
     if payee == candidate.ending.wins[0].seat:
         return amount <= state.deposits and amount in (rules.riichi.cost, state.deposits)
-    paid = [before - due for before, due in zip(state.scores, candidate.trays, strict=True)]
+    paid = [-change for change in candidate.changes]
     return paid[payee] > 0 and paid[payer] - paid[payee] == amount
 
 

@@ -6,19 +6,21 @@ payments for the lowest and the highest value lands within a few steps of the ri
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, product, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 from jantaku.game.checks import facing
 from jantaku.game.endings import win_ending
-from jantaku.game.events import Liable
-from jantaku.game.inference.candidates import Candidate, Kind, Moved, Trays
+from jantaku.game.events import Foul, Liable
+from jantaku.game.inference.candidates import Candidate, Kind, Moved
 from jantaku.game.inference.values import Worth, real_worths
 from jantaku.game.state import Claim, State
 from jantaku.rules.amounts import Liability
 from jantaku.rules.model import Rules
 from jantaku.rules.penalties import Penalty
+from jantaku.scoring.value import Value
 
 
 class Shape(NamedTuple):
@@ -75,108 +77,98 @@ def _shape(
 Wanted = Callable[[Moved, Shape], bool]
 
 
-@cache
-def _wanted(
-    players: int, causes: tuple[Liability, ...], moved: Moved, wanted: Wanted
-) -> tuple[Shape, ...]:
-    return tuple(shape for shape in _shapes(players, causes) if wanted(moved, shape))
+def shapes(rules: Rules, start: State, moved: Moved, wanted: Wanted) -> tuple[Shape, ...]:
+    """Those that the rules would pay as they stand, in the order of preference."""
+    return _paid(rules, start.fouls, moved, wanted)
 
 
-def _same_seats(moved: Moved, shape: Shape) -> bool:
-    either = shape.either
-    return shape.gaining == moved.gained - either and shape.losing == moved.lost - either
+@lru_cache(maxsize=1024)
+def _paid(rules: Rules, fouls: tuple[Foul, ...], moved: Moved, wanted: Wanted) -> tuple[Shape, ...]:
+    state = State(scores=(), chips=(), riichi=(), fouls=fouls)
+    dead = set(facing(rules, state, Penalty.DEAD_HAND))
+
+    def paid(shape: Shape) -> bool:
+        claims = [Claim(seat, Value(0)) for seat in shape.winners]
+        wins = win_ending(rules, state, claims, shape.discarder).wins
+        return len(wins) == len(claims) and dead.isdisjoint(shape.winners)
+
+    every = _shapes(rules.players, rules.liability.applies_to)
+    return tuple(shape for shape in every if wanted(moved, shape) and paid(shape))
 
 
 class Ladder:
-    """A win at each value that one of its winners can have, lowest first, priced on demand."""
+    """A win at each value that its next winner can have, lowest first, priced on demand.
 
-    def __init__(
-        self, seat: int, worths: tuple[Worth, ...], price: Callable[[Worth], Candidate]
-    ) -> None:
-        self.seat, self.worths = seat, worths
-        self.steps = range(len(worths))
-        self.at = cache(lambda step: price(worths[step]))
+    `known` has the values of the winners before. Those after are given the least.
+    """
 
-    def reaching(self, seat: int, tray: int) -> int:
-        """The first step that takes the winner up to this tray, or a payer down to it."""
+    def __init__(self, rules: Rules, start: State, shape: Shape, known: tuple[Worth, ...]) -> None:
+        self._rules, self._start, self._shape, self._known = rules, start, shape, known
+        self.seat, *later = shape.winners[len(known) :]
+        by_deal = real_worths(rules, rules.scoring.han_needed(start.honba))
+        self._rest = (by_deal[False].ron[0],) * len(later)
+        open_to = by_deal[self.seat == start.dealer]
+        # An open kan's tsumo is paid like a ron.
+        self.worths = open_to.ron if shape.liable or shape.discarder is not None else open_to.tsumo
+        if not known and shape.liable and shape.liable.cause is not Liability.OPEN_KAN:
+            self.worths = open_to.yakuman
+        self.steps = range(len(self.worths))
+        self._priced: dict[int, Candidate] = {}
+
+    def at(self, step: int) -> Candidate:
+        if step not in self._priced:
+            self._priced[step] = self._price((*self._known, self.worths[step], *self._rest))
+        return self._priced[step]
+
+    def reaching(self, seat: int, change: int) -> int:
+        """The first step at which the winner gains this much, or a payer loses it."""
         sign = 1 if seat == self.seat else -1
-        aim, last = sign * tray, self.steps[-1]
+        aim, last = sign * change, self.steps[-1]
 
         def height(step: int) -> int:
-            return sign * self.at(step).trays[seat]
+            return sign * self.at(step).changes[seat]
 
-        if aim <= height(0):
+        if aim <= (bottom := height(0)):
             return 0
-        if aim > height(last):
+        if aim > (top := height(last)):
             return last + 1
         low, high = self.worths[0].value.base, self.worths[last].value.base
-        base = low + (high - low) * (aim - height(0)) // (height(last) - height(0))
-        step = bisect_left(self.worths, base, key=lambda worth: worth.value.base)
+        base = low + (high - low) * (aim - bottom) // (top - bottom)
+        step = bisect_left(self.worths, base, key=_base)
         while height(step) < aim:
             step += 1
         while height(step - 1) >= aim:
             step -= 1
         return step
 
-    def leaving(self, tray: int) -> list[int]:
-        """The steps that leave the winner this tray."""
-        above = self.steps[self.reaching(self.seat, tray) :]
-        return list(takewhile(lambda step: self.at(step).trays[self.seat] == tray, above))
+    def giving(self, gain: int) -> list[int]:
+        """The steps at which the winner gains just this."""
+        above = self.steps[self.reaching(self.seat, gain) :]
+        return list(takewhile(lambda step: self.at(step).changes[self.seat] == gain, above))
 
-
-Pick = Callable[[Ladder], Iterable[int]]
-
-
-class Wins:
-    """The wins that are possible in the hand in play."""
-
-    def __init__(self, rules: Rules, state: State, trays: Trays) -> None:
-        self._rules, self._state, self._trays = rules, state, trays
-        self._worths = real_worths(rules, rules.scoring.han_needed(state.honba))
-        self._least = self._worths[False].ron[0]
-        self.moved = Moved.of(state, trays)
-
-    def shapes(self, wanted: Wanted) -> Iterator[Shape]:
-        """Those that the rules would pay as they stand, in the order of preference."""
-        rules, state = self._rules, self._state
-        dead = facing(rules, state, Penalty.DEAD_HAND)
-        for shape in _wanted(rules.players, rules.liability.applies_to, self.moved, wanted):
-            claims = [Claim(seat, self._least.value) for seat in shape.winners]
-            paid = win_ending(rules, state, claims, shape.discarder).wins
-            if len(paid) == len(claims) and not any(seat in dead for seat in shape.winners):
-                yield shape
-
-    def exact(self) -> Iterator[Candidate]:
-        for shape in self.shapes(_same_seats):
-            for win in self.priced(shape, lambda ladder: ladder.leaving(self._trays[ladder.seat])):
-                if win.trays == self._trays:
-                    yield win
-
-    def priced(
-        self, shape: Shape, pick: Pick, known: tuple[Worth, ...] = ()
-    ) -> Iterator[Candidate]:
-        """The wins of this shape, at the values that `pick` chooses for each winner in turn."""
-        turn = len(known)
-        rest = (self._least,) * (len(shape.winners) - turn - 1)
-        open_to = self._worths[shape.winners[turn] == self._state.dealer]
-        # An open kan's tsumo is paid like a ron.
-        worths = open_to.ron if shape.liable or shape.discarder is not None else open_to.tsumo
-        if not turn and shape.liable and shape.liable.cause is not Liability.OPEN_KAN:
-            worths = open_to.yakuman
-        ladder = Ladder(
-            shape.winners[turn], worths, lambda worth: self._price(shape, (*known, worth, *rest))
-        )
-        for step in pick(ladder):
-            if rest:
-                yield from self.priced(shape, pick, (*known, worths[step]))
-            else:
-                yield ladder.at(step)
-
-    def _price(self, shape: Shape, worths: tuple[Worth, ...]) -> Candidate:
+    def _price(self, worths: tuple[Worth, ...]) -> Candidate:
+        shape = self._shape
         claims = [
             Claim(seat, worth.value, None, shape.liable if seat == shape.winners[0] else None)
             for seat, worth in zip(shape.winners, worths, strict=True)
         ]
-        ending = win_ending(self._rules, self._state, claims, shape.discarder)
+        ending = win_ending(self._rules, self._start, claims, shape.discarder)
         rarities = [worth.rarity for worth in worths]
-        return Candidate.of(self._rules, self._state, shape.kind, ending, *rarities)
+        return Candidate.of(self._rules, self._start, shape.kind, ending, *rarities)
+
+
+_base = attrgetter("value.base")
+_ladder = lru_cache(maxsize=4096)(Ladder)
+Pick = Callable[[Ladder], Iterable[int]]
+
+
+def priced(
+    rules: Rules, start: State, shape: Shape, pick: Pick, known: tuple[Worth, ...] = ()
+) -> Iterator[Candidate]:
+    """The wins of this shape, at the values that `pick` chooses for each winner in turn."""
+    ladder = _ladder(rules, start, shape, known)
+    for step in pick(ladder):
+        if len(known) + 1 < len(shape.winners):
+            yield from priced(rules, start, shape, pick, (*known, ladder.worths[step]))
+        else:
+            yield ladder.at(step)

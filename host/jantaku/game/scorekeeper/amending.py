@@ -1,6 +1,7 @@
 """When something new belongs to the hand that was just read from the sticks, not to the next."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from jantaku.game.events import Event, Source
 from jantaku.game.refusal import Refusal
@@ -48,7 +49,7 @@ def paid_again(ledger: Ledger, seen: Evidence) -> bool:
         return False
     before, after = ledger.states[-2:]
     none = (0,) * len(seen.owed)
-    whole = read(ledger.rules, before, seen.model_copy(update={"raises_s": [], "owed": none}))
+    whole = read(ledger.rules, before, replace(seen, raises_s=[], owed=none))
     # A stick in somebody's hand must not pass for a marker that would make it all fit.
     if whole.verdict is not Verdict.ENDED or whole.markers not in (None, none, seen.markers):
         return False

@@ -1,6 +1,6 @@
 """What has been seen at a table since its last booked hand. It is stored, so only add to it."""
 
-from pydantic import BaseModel
+from dataclasses import dataclass, field
 
 from jantaku.game.events import Event, RiichiKind
 
@@ -15,7 +15,8 @@ SHORTEST_HAND_S = 40
 SHORTEST_DRAW_S = 120
 
 
-class Stake(BaseModel):
+@dataclass(slots=True)
+class Stake:
     """A riichi of the hand in play. It is booked with that hand, since it may yet be taken back."""
 
     seat: int
@@ -31,7 +32,8 @@ class Stake(BaseModel):
     """Its stick went back to its owner."""
 
 
-class Evidence(BaseModel):
+@dataclass(slots=True)
+class Evidence:
     """Trays hold scores here: a float has been taken off."""
 
     trays: Amounts | None
@@ -50,8 +52,8 @@ class Evidence(BaseModel):
     """When the trays left the scores, if they have."""
     read_as: Amounts | None = None
     """The scores of a provisional hand that has been seen paid in full."""
-    stakes: list[Stake] = []
-    raises_s: list[float] = []
+    stakes: list[Stake] = field(default_factory=list)
+    raises_s: list[float] = field(default_factory=list)
     """When walls came up. The first dealt the hand in play."""
     dealer_press: int | None = None
     settling: bool = False

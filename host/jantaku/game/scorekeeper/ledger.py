@@ -21,12 +21,13 @@ class Line(NamedTuple):
         """Raises `Refusal`. An event is never timed before the one that it follows."""
         line = self
         for event in events:
-            timed = event.model_copy(update={"at": max(event.at or 0, line.state.seconds)})
+            at_s = max(event.at or 0, line.state.seconds)
+            timed = event if event.at == at_s else stamped(event, at_s, event.source)
             line = Line((*line.events, timed), apply(rules, line.state, timed))
         return line
 
 
-def stamped(event: Event, at_s: float | None, source: Source) -> Event:
+def stamped(event: Event, at_s: float | None, source: Source | None) -> Event:
     return event.model_copy(update={"at": at_s, "source": source})
 
 

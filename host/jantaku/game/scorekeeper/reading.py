@@ -1,6 +1,7 @@
 """What the evidence means, on top of the booked hands. Nothing here changes anything."""
 
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum, auto
 from itertools import product
 from typing import NamedTuple
@@ -99,7 +100,7 @@ def nearest_reading(rules: Rules, unexplained: Reading, seen: Evidence) -> Readi
 
 def read_at(rules: Rules, booked: State, seen: Evidence, trays: Amounts) -> Reading:
     """As if the trays held this. If that is wrong, the nearest legal outcome."""
-    seen = seen.model_copy(update={"trays": trays})
+    seen = replace(seen, trays=trays)
     reading = read(rules, booked, seen)
     if reading.verdict is Verdict.UNEXPLAINED:
         return nearest_reading(rules, reading, seen)

@@ -1,6 +1,7 @@
 """The riichi of the hand in play, from the slots and the two keys."""
 
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from jantaku.game.events import Continue, Riichi, RiichiKind, Source
 from jantaku.game.scorekeeper.evidence import QUIET_S, Evidence, Stake
@@ -25,8 +26,15 @@ def played_on(rules: Rules, line: Line) -> Line:
 
 
 def with_riichi(rules: Rules, line: Line, stakes: Iterable[Stake]) -> Line:
-    riichi = [Riichi(seat=stake.seat, kind=stake.kind, at=stake.at_s) for stake in stakes]
-    return played_on(rules, line).then(rules, *riichi) if riichi else line
+    for stake in stakes:
+        line = _staked(rules, line, stake.seat, stake.kind, stake.at_s)
+    return line
+
+
+@lru_cache(maxsize=1024)
+def _staked(rules: Rules, line: Line, seat: int, kind: RiichiKind, at_s: float) -> Line:
+    """Cached, since every look at the trays begins with the riichi that stand."""
+    return played_on(rules, line).then(rules, Riichi(seat=seat, kind=kind, at=at_s))
 
 
 def declared(seen: Evidence, seat: int, kind: RiichiKind) -> list[Stake]:

@@ -64,7 +64,7 @@ def test_explanations_come_in_order_and_say_which_are_likely(name, changes, expe
 
 def test_nothing_is_explained_after_the_end():
     rules, state = rules_and_state("zoo-4p", ron(0, 1, yakuman=1))
-    assert explanations(rules, state, state.scores) == []
+    assert not explanations(rules, state, state.scores)
 
 
 @pytest.mark.parametrize(

@@ -201,7 +201,7 @@ FAULTS = {
 
 # Firmware may be newer than the host.
 _UNKNOWN = Advice(
-    Words("不明な異常です（コード {code}）。", "Unknown fault {code}."),
+    Words("不明な異常です。", "An unknown fault."),
     Words("PC の jantaku を更新してください。", "Update jantaku on this PC."),
 )
 _ANY_SIDE = Words("S番席", "Side S")
@@ -213,12 +213,12 @@ _LINE = Words(
 
 
 def describe(fault: Fault) -> Words:
-    """The cause, and then the cure."""
+    """The code as the table shows it, the cause, and then the cure."""
     cause, cure = FAULTS.get(fault.code, _UNKNOWN)
-    values = {"code": fault.code, "side": side_name(fault.side), "count": fault.count}
+    values = {"side": side_name(fault.side), "count": fault.count}
     return Words(
-        cause.say(Language.JA, **values) + cure.ja,
-        f"{cause.say(Language.EN, **values)} {cure.en}",
+        f"E{fault.code}：{cause.say(Language.JA, **values)}{cure.ja}",
+        f"E{fault.code}: {cause.say(Language.EN, **values)} {cure.en}",
     )
 
 

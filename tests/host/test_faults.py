@@ -22,10 +22,10 @@ def test_both_languages_give_the_same_numbers(code):
 
 
 def test_a_fault_says_where_and_how_many():
-    assert describe(Fault(FaultCode.TOO_FEW_TILES, 4, 3)).ja.startswith("牌が3枚足りません。")
-    assert describe(Fault(FaultCode.LIFT_STALLED, 2, 0)).en.startswith("Side 3: the lift")
-    assert describe(Fault(FaultCode.LIFT_STALLED, 0, 0)).ja.startswith("1番席のリフト")
+    assert "：牌が3枚足りません。" in describe(Fault(FaultCode.TOO_FEW_TILES, 4, 3)).ja
+    assert ": Side 3: the lift" in describe(Fault(FaultCode.LIFT_STALLED, 2, 0)).en
+    assert "：1番席のリフト" in describe(Fault(FaultCode.LIFT_STALLED, 0, 0)).ja
 
 
 def test_a_code_from_newer_firmware_is_named_by_its_number():
-    assert describe(Fault(200, 4, 0)).en.startswith("Unknown fault 200.")
+    assert describe(Fault(200, 4, 0)).en.startswith("E200: An unknown fault.")

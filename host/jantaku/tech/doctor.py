@@ -121,7 +121,7 @@ def check_table(line: Line, language: Language) -> Iterator[Finding]:
         if (identity.version, identity.protocol) != (VERSION, codec.PROTOCOL_VERSION):
             yield Finding(Verdict.NOTE, _OTHER_VERSION.say(language, name=name, version=VERSION))
         if (fault := line.ask(codec.Look(), codec.Mechanism).fault).code:
-            text = f"E{fault.code}  {faults.describe(fault).say(language)}"
+            text = faults.describe(fault)
             yield Finding(Verdict.BAD, _ABOUT.say(language, name=name, text=text))
         for warning in wear.warnings(line.ask(codec.WearAsk(), codec.Wear)):
             yield Finding(Verdict.NOTE, _ABOUT.say(language, name=name, text=warning))

@@ -77,9 +77,9 @@ def wear_view(counters: codec.Wear, language: Language) -> Group:
 
 def fault_lines(faults: list[PastFault], language: Language) -> list[str]:
     lines = []
-    for at, code, words in faults:
+    for at, words in faults:
         when = f"{at.astimezone():%Y-%m-%d %H:%M:%S}" if at else _EARLIER.say(language)
-        lines.append(f"{when}  {f'E{code}' if code else '-':<3}  {words.say(language)}")
+        lines.append(f"{when}  {words.say(language)}")
     return lines or [_NO_FAULTS.say(language)]
 
 

@@ -198,7 +198,7 @@ def test_every_past_fault_is_listed_with_its_code(parlor):
         )
     )
     listed = [line.split()[2] for line in parlor.run("table", "faults", 1).splitlines()]
-    assert listed == [f"E{code}" for code in reversed(codes)]
+    assert listed == [f"E{code}:" for code in reversed(codes)]
 
 
 def test_a_support_bundle_has_each_table_and_no_token_or_name(parlor, tmp_path):
@@ -227,5 +227,5 @@ def test_doctor_finds_a_fault_on_a_bare_port_and_a_port_that_is_not_there(tmp_pa
         result = CliRunner().invoke(app, ["doctor", "--data", str(tmp_path), *ports])
     assert result.exit_code == 1
     bad = [line for line in result.output.splitlines() if line.startswith("[BAD]")]
-    assert f"E{codec.FaultCode.TOP_OPEN}  The top" in bad[0]
+    assert f"E{codec.FaultCode.TOP_OPEN}: The top" in bad[0]
     assert "Cannot open" in bad[1]

@@ -150,7 +150,7 @@ def _trouble(at: datetime | None, happening: bytes) -> PastFault | None:
     with suppress(codec.Unsupported, codec.Malformed):
         match wire.parse(happening):
             case codec.FaultChanged(fault=fault) if fault.code:
-                return PastFault(at, fault.code, faults.describe(fault))
+                return PastFault(at, faults.describe(fault))
             case codec.Crashed() as crash:
-                return PastFault(at, None, crashes.describe(crash))
+                return PastFault(at, crashes.describe(crash))
     return None

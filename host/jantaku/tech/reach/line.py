@@ -30,8 +30,6 @@ class InGame(TechError):
 class PastFault(NamedTuple):
     at: datetime | None
     """None where only the table was asked, and it has restarted since."""
-    code: int | None
-    """None for a restart."""
     words: Words
 
 

@@ -1,9 +1,7 @@
 """A table that the daemon holds."""
 
-import re
 from urllib.parse import quote
 
-from jantaku import faults
 from jantaku.language import Words
 from jantaku.link.conversation import Chunk
 from jantaku.store.fittings import Calibration, Tuning
@@ -21,15 +19,6 @@ _NO_CONTROLLER = Words(
     "No controller has connected as table {name}. Check its cable, or give it one with "
     "`jantaku table replace`.",
 )
-
-
-def _wording(text: str) -> str:
-    """Without its side and its count."""
-    return re.sub(r"\d+", "", text)
-
-
-# The daemon keeps a past fault as its words alone.
-_CODES = {_wording(faults.describe(codec.Fault(code, 0, 0)).en): code for code in faults.FAULTS}
 
 
 class RelayedLine(Line):
@@ -65,10 +54,7 @@ class RelayedLine(Line):
 
     def faults(self) -> list[PastFault]:
         notices = self._client.call("GET", f"{self._path}/faults", replies.Items[Notice])
-        return [
-            PastFault(each.at, _CODES.get(_wording(each.text.en)), Words(**dict(each.text)))
-            for each in notices.items
-        ]
+        return [PastFault(each.at, Words(**dict(each.text))) for each in notices.items]
 
     def traffic(self) -> list[Chunk]:
         self._need_controller()

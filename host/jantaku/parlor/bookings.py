@@ -1,16 +1,60 @@
-"""Stores a game's events when they have changed, and announces each difference."""
+"""Stores a game, and its events when they have changed, and announces each difference."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import takewhile
 
 from jantaku.game.answer import Answer
+from jantaku.game.engine import begin
 from jantaku.game.events import Event
+from jantaku.game.record import Start
 from jantaku.game.state import State
 from jantaku.parlor import news
-from jantaku.store.rows import GameRow, GameStatus
+from jantaku.rules.model import Rules
+from jantaku.store.rows import GameRow, GameStatus, Occupant, UseKind
 from jantaku.store.store import Store
 from jantaku.store.trail import Action, Author, Step
+
+
+def add_game(
+    store: Store,
+    table_id: int,
+    rules: Rules,
+    start: Start,
+    *,
+    sides: tuple[int, ...],
+    occupants: tuple[Occupant, ...],
+    use: UseKind,
+    at: datetime,
+) -> GameRow:
+    state = begin(rules, start)
+    row = store.add_game(
+        GameRow(
+            id=0,
+            table_id=table_id,
+            rules=rules,
+            status=GameStatus.PLAYING,
+            started_at=at,
+            ended_at=None,
+            sides=sides,
+            start=start,
+            events=(),
+            state=Answer.of(state),
+            occupants=occupants,
+            use=use,
+        )
+    )
+    started = news.GameStarted(
+        at=at,
+        table=table_id,
+        game=row.id,
+        rules=rules.name,
+        sides=sides,
+        start=start,
+        position=news.Position.of(state),
+    )
+    news.announce(store, started)
+    return row
 
 
 def save_events(

@@ -43,7 +43,7 @@ def add_table(parlor: Parlor, rules: Rules, name: str | None) -> Table:
 
 def rename(parlor: Parlor, table_id: int, name: str | None) -> None:
     shown = name or str(table_id)
-    if any(other.name == shown and other.id != table_id for other in parlor.tables.values()):
+    if (other := parlor.table_named(shown)) and other.id != table_id:
         raise conflict(f"卓「{shown}」はすでにあります。", f"There is a table {shown} already.")
     with parlor.changing(table_id) as table:
         table.revise(table.row._replace(name=name), parlor.clock.now())

@@ -31,8 +31,8 @@ class Followers:
         while not self._ended:
             if after < self._latest and (page := self._page(after, self._latest)):
                 yield page
-                after = page[-1].id
-                await asyncio.sleep(0)
+                if (after := page[-1].id) < self._latest:
+                    await asyncio.sleep(0)
             else:
                 self._waiting += 1
                 await self._more.wait()

@@ -92,6 +92,9 @@ class Parlor:
         port = self._port_of(table_id)
         return None if port is None else self._conversations.get(port)
 
+    def table_named(self, name: str) -> Table | None:
+        return next((table for table in self.tables.values() if table.name == name), None)
+
     def say(self, table_id: int, message: codec.Message) -> None:
         """Any answer arrives in the table's `conversation`."""
         if conversation := self.conversation(table_id):
@@ -187,7 +190,7 @@ class Parlor:
     def _new_table(self, rules: Rules, setup: Setup) -> Table:
         """It goes by its id, unless staff have given another table that name."""
         table = Table(self.store, self.store.add_table(rules, setup))
-        while any(other.name == table.name for other in self.tables.values()):
+        while self.table_named(table.name):
             table.row = table.row._replace(name=f"#{table.name}")
             self.store.save_table(table.row)
         self.tables[table.id] = table

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import TypeVar
 
-from jantaku.game.answer import Answer
 from jantaku.game.engine import begin
 from jantaku.game.events import Event
 from jantaku.game.record import Start
@@ -15,7 +14,7 @@ from jantaku.game.state import Status
 from jantaku.game.walls import SIDES
 from jantaku.language import Words
 from jantaku.parlor import news
-from jantaku.parlor.bookings import save_events
+from jantaku.parlor.bookings import add_game, save_events
 from jantaku.rules.model import Rules
 from jantaku.rules.sticks import tray_score
 from jantaku.store.notices import NoticeKind, Wording
@@ -145,37 +144,14 @@ class Table:
     def start_game(self, first_dealer: int, start: Start, at: datetime) -> Game:
         """`first_dealer` is the side of seat 0. Raises `Refusal` for a start that cannot be."""
         rules, sides = self.rules, self.sides_from(first_dealer)
-        state = begin(rules, start)
+        begin(rules, start)
         self.clear(at)
-        row = self._store.add_game(
-            GameRow(
-                id=0,
-                table_id=self.id,
-                rules=rules,
-                status=GameStatus.PLAYING,
-                started_at=at,
-                ended_at=None,
-                sides=sides,
-                start=start,
-                events=(),
-                state=Answer.of(state),
-                occupants=tuple(self.row.seating[side] or Occupant() for side in sides),
-                use=self.row.use.kind,
-            )
+        occupants = tuple(self.row.seating[side] or Occupant() for side in sides)
+        use = self.row.use.kind
+        row = add_game(
+            self._store, self.id, rules, start, sides=sides, occupants=occupants, use=use, at=at
         )
-        game = self.take_game(row)
-        self.announce(
-            news.GameStarted(
-                at=at,
-                table=self.id,
-                game=row.id,
-                rules=rules.name,
-                sides=sides,
-                start=start,
-                position=news.Position.of(state),
-            )
-        )
-        return game
+        return self.take_game(row)
 
     def take_game(self, row: GameRow, now_s: float = 0, stakes: Sequence[Stake] = ()) -> Game:
         """Puts a stored game on the table, `now_s` into it and with these riichi standing."""

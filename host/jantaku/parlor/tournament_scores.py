@@ -1,12 +1,10 @@
 """Scores that an organiser types in. They become a game with no hands, in history like any."""
 
-from jantaku.game.answer import Answer
-from jantaku.game.engine import begin
 from jantaku.game.events import EndGame
 from jantaku.game.record import Start
 from jantaku.game.scorekeeper.ledger import Ledger
-from jantaku.parlor import games, news
-from jantaku.parlor.bookings import save_events
+from jantaku.parlor import games
+from jantaku.parlor.bookings import add_game, save_events
 from jantaku.parlor.declined import conflict, no_such
 from jantaku.parlor.floor import add_table, set_use
 from jantaku.parlor.parlor import Parlor
@@ -64,41 +62,23 @@ def _check_no_hands(parlor: Parlor, row: GameRow) -> None:
 
 def _new_game(parlor: Parlor, tournament: Tournament, round_: int, match: Match) -> GameRow:
     """It is at the table of the game that it replaces, if any, and never in play there."""
-    rules, now = tournament.rules, parlor.clock.now()
+    rules = tournament.rules
     replaced = parlor.store.game(match.game) if match.game else None
-    state, sides = begin(rules), replaced.sides if replaced else tuple(range(rules.players))
-    row = parlor.store.add_game(
-        GameRow(
-            id=0,
-            table_id=replaced.table_id if replaced else _typed_table(parlor, tournament),
-            rules=rules,
-            status=GameStatus.PLAYING,
-            started_at=tournament.rounds[round_].started_at or now,
-            ended_at=None,
-            sides=sides,
-            start=Start(),
-            events=(),
-            state=Answer.of(state),
-            occupants=occupants(parlor, match),
-        )
+    return add_game(
+        parlor.store,
+        replaced.table_id if replaced else _typed_table(parlor, tournament),
+        rules,
+        Start(),
+        sides=replaced.sides if replaced else tuple(range(rules.players)),
+        occupants=occupants(parlor, match),
+        use=UseKind.FREE,
+        at=tournament.rounds[round_].started_at or parlor.clock.now(),
     )
-    started = news.GameStarted(
-        at=now,
-        table=row.table_id,
-        game=row.id,
-        rules=rules.name,
-        sides=sides,
-        start=row.start,
-        position=news.Position.of(state),
-    )
-    news.announce(parlor.store, started)
-    return row
 
 
 def _typed_table(parlor: Parlor, tournament: Tournament) -> int:
-    for table in parlor.tables.values():
-        if table.name == TYPED_TABLE:
-            return table.id
+    if table := parlor.table_named(TYPED_TABLE):
+        return table.id
     table = add_table(parlor, tournament.rules, TYPED_TABLE)
     # Otherwise the floor would count its seats as free.
     set_use(parlor, table.id, Use(kind=UseKind.OUT_OF_SERVICE))

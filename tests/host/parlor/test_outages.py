@@ -9,6 +9,8 @@ import pytest
 
 from jantaku.game.events import Source
 from jantaku.game.refusal import Refusal
+from jantaku.parlor import intake
+from jantaku.parlor.happenings import happen
 from jantaku.parlor.spares import replace_controller
 from jantaku.rules.loader import load_rules
 from jantaku.sim.floor import OPENING_TIME
@@ -21,6 +23,7 @@ from jantaku_firmware.sim.quick import QuickRig
 from jantaku_firmware.table.fram import JOURNAL_AT
 from jantaku_firmware.table.journal import PAGE_BYTES
 from jantaku_firmware.table.keys import Key
+from jantaku_protocol.codec import Button, Pressed
 from tests.host.parlor.evening import Evening
 
 RULES = load_rules("tenhou-4p")
@@ -161,6 +164,25 @@ def test_what_nobody_could_be_asked_is_marked_as_a_guess(night):
     night.wait(40)
     night.plug_in()
     assert night.booked[0].source is Source.GUESSED
+
+
+def test_a_bug_in_one_entry_of_a_backlog_costs_that_entry_alone(night, monkeypatch):
+    def buggy(table, happening, at):
+        happen(table, happening, at)
+        if happening == Pressed(2, Button.CALL):
+            raise ZeroDivisionError
+
+    monkeypatch.setattr(intake, "happen", buggy)
+    night.unplug()
+    night.ron(2, 1)
+    night.players.press(2, Key.CALL)
+    night.players.press(3, Key.CALL)
+    night.ron(3, 2)
+    night.plug_in()
+    assert night.hands() == [[AFTER_ONE, AFTER_TWO]]
+    assert sorted(night.notices()) == ["refused", "staff_call"]
+    assert night.table.memory.calling == [False, False, False, True]
+    assert len(night.news("game.booked")) == 2
 
 
 def test_a_full_journal_keeps_the_table_dealing_and_reports_the_gap(night):

@@ -67,11 +67,11 @@ def test_acknowledging_before_the_commit_fails_and_prints_what_repeats_it(monkey
 
 
 def test_dropping_the_duplicate_check_fails(monkeypatch):
-    source, check = inspect.getsource(intake.take_entries), "entry.sequence <= committed"
+    source, check = inspect.getsource(intake._take), "entry.sequence <= committed"
     assert check in source
     names = dict(vars(intake))
     exec(source.replace(check, "False"), names)
-    monkeypatch.setattr(intake.take_entries, "__code__", names["take_entries"].__code__)
+    monkeypatch.setattr(intake._take, "__code__", names["_take"].__code__)
     assert failed_checks(3, 50, builds=False) == ["exactly once"]
 
 

@@ -86,7 +86,7 @@ def test_nothing_is_explained_after_the_end():
 )
 def test_the_nearest_outcome_undoes_a_usual_slip(start, paid, meant):
     rules, state = rules_and_state("zoo-4p", **start)
-    assert explanations(rules, state, changed(state, paid)) == []
+    assert not explanations(rules, state, changed(state, paid))
     assert nearest(rules, state, changed(state, paid)).trays == changed(state, meant)
 
 

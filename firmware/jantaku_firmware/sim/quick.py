@@ -18,8 +18,8 @@ from jantaku_firmware.table.dealing.breaks import no_layout
 from jantaku_firmware.table.dealing.sequencer import Dealing
 from jantaku_firmware.table.keys import KEYS, Key
 from jantaku_firmware.table.ticks import TICKS_MAX
-from jantaku_firmware.table.trays import DEFAULT_STEP, DEFAULT_ZERO
 from jantaku_protocol.codec import Message
+from jantaku_protocol.conventions import DEFAULT_STEP, DEFAULT_ZERO
 from jantaku_protocol.face import FACE_BYTES
 
 TYPE_CHECKING = False

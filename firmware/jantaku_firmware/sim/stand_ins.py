@@ -12,8 +12,8 @@ from jantaku_firmware.table import signals
 from jantaku_firmware.table.dealing.breaks import Breaks, no_layout
 from jantaku_firmware.table.dealing.sequencer import Dealing
 from jantaku_firmware.table.ticks import ticks_diff
-from jantaku_firmware.table.trays import DEFAULT_ZERO
 from jantaku_protocol.codec import Above, Below, Mechanism, Message, Plan, WallsRaised
+from jantaku_protocol.conventions import DEFAULT_ZERO
 from jantaku_protocol.face import FACE_BYTES
 
 TYPE_CHECKING = False

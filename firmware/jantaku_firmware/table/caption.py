@@ -1,8 +1,9 @@
 """What one side's panel says: a message line, the lamps that explain it, and marked rows."""
 
-from jantaku_firmware.table.form import CHIPS, FU, LIABLE, NO_SIDE, VALUE, OpenForm
+from jantaku_firmware.table.form import CHIPS, FU, LIABLE, VALUE, OpenForm
 from jantaku_firmware.table.segments import right, spell
 from jantaku_protocol.codec import FormKind
+from jantaku_protocol.conventions import NO_SIDE
 from jantaku_protocol.face import Lamp
 
 _KIND_LAMPS = {FormKind.ABORT: Lamp.ABORT, FormKind.CHOMBO: Lamp.CHOMBO, FormKind.FOUL: Lamp.FOUL}

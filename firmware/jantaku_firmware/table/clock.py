@@ -1,9 +1,7 @@
 """Table time. Every timer in the panel counts down by `elapsed_ms`, so none of them sees a wrap."""
 
 from jantaku_firmware.table.ticks import ticks_diff
-
-# Over three years, and the most that an entry can carry.
-_LONGEST_DS = (1 << 30) - 1
+from jantaku_protocol.conventions import SMALL_INT
 
 
 class Clock:
@@ -19,6 +17,7 @@ class Clock:
         self._spare_ms += elapsed_ms
         tenths = self._spare_ms // 100
         self._spare_ms %= 100
-        if tenths <= _LONGEST_DS - self.uptime_ds:
+        # It stops after over three years, at the most that an entry can carry.
+        if tenths <= SMALL_INT - self.uptime_ds:
             self.uptime_ds += tenths
         return elapsed_ms

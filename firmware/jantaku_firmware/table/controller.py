@@ -18,6 +18,7 @@ from jantaku_firmware.table.switches import Switches
 from jantaku_firmware.table.wear import WearCounter
 from jantaku_protocol import codec
 from jantaku_protocol.codec import BootCause, Message, Mode, Stage
+from jantaku_protocol.conventions import NO_SIGNAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -207,12 +208,8 @@ class Controller:
         if isinstance(query, codec.WearAsk):
             return self._wear.wear
         board, none = self.board, bytes(INPUT_BYTES)
-        inputs, outputs, trays = (
-            bytes(board.inputs),
-            bytes(board.outputs),
-            list(board.tray_readings),
-        )
-        signals = codec.Signals(Mode.PLAY, inputs, outputs, trays, none, 0, 255)
+        inputs, outputs = bytes(board.inputs), bytes(board.outputs)
+        signals = codec.Signals(Mode.PLAY, inputs, outputs, board.tray_readings, none, 0, NO_SIGNAL)
         if isinstance(query, codec.Probe):
             from jantaku_firmware.table.service.probing import Probing
 

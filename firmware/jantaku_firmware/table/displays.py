@@ -7,13 +7,13 @@ from struct import pack_into
 
 from jantaku_firmware.table import chimes
 from jantaku_firmware.table.drafting import Drafting
-from jantaku_firmware.table.form import NO_SIDE
 from jantaku_firmware.table.game_clock import GameClock
 from jantaku_firmware.table.prompt import Prompt
 from jantaku_firmware.table.segments import DARK, right, spell
 from jantaku_firmware.table.standing import Standing
 from jantaku_protocol import pacing
 from jantaku_protocol.codec import Fault, View
+from jantaku_protocol.conventions import NO_SIDE
 from jantaku_protocol.face import FACE_BYTES, Lamp
 
 TYPE_CHECKING = False

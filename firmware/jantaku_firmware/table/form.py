@@ -2,8 +2,7 @@
 
 from jantaku_firmware.table.keys import Key
 from jantaku_protocol.codec import Claim, Form, FormKind
-
-NO_SIDE = 4
+from jantaku_protocol.conventions import NO_SIDE
 
 # A winner's fields, in the order that NEXT takes them.
 VALUE, FU, CHIPS, LIABLE = 0, 1, 2, 3

@@ -3,7 +3,7 @@
 from jantaku_firmware.table import chimes
 from jantaku_firmware.table.displays import Displays
 from jantaku_firmware.table.drafting import Drafting
-from jantaku_firmware.table.form import NO_SIDE, OpenForm, open_form, side_named
+from jantaku_firmware.table.form import OpenForm, open_form, side_named
 from jantaku_firmware.table.keys import Key
 from jantaku_firmware.table.question import Question
 from jantaku_firmware.table.roulette import Roulette
@@ -11,6 +11,7 @@ from jantaku_firmware.table.standing import Standing
 from jantaku_firmware.table.sticks import Sticks
 from jantaku_protocol import codec
 from jantaku_protocol.codec import Button, Chime, PanelSetup
+from jantaku_protocol.conventions import NO_SIDE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,10 +1,10 @@
 """How the game stands: as the host shows it, or else as the trays and the dealer key have it."""
 
 from jantaku_firmware.table.caption import Caption
-from jantaku_firmware.table.form import NO_SIDE
 from jantaku_firmware.table.segments import DARK, right, score_rows, seen_from, spell
 from jantaku_firmware.table.sticks import Sticks
 from jantaku_protocol.codec import PanelSetup, Show, View
+from jantaku_protocol.conventions import NO_SIDE
 from jantaku_protocol.face import DEPOSITS_WIDTH, HONBA_WIDTH, NUMBER_WIDTH
 
 TYPE_CHECKING = False

@@ -1,15 +1,12 @@
 """Turns the compartments' noisy readings into counts of sticks."""
 
 from jantaku_protocol import pacing
+from jantaku_protocol.conventions import COMPARTMENTS, DEFAULT_STEP, DEFAULT_ZERO
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from array import array
     from collections.abc import Sequence
-
-COMPARTMENTS = 6
-DEFAULT_ZERO = 600
-DEFAULT_STEP = 1400
 
 # Readings come 60 ms apart, and this many in a row must agree.
 _AGREEING = 4

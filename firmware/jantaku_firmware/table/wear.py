@@ -8,12 +8,11 @@ from jantaku_firmware.table.signals import (
     TURNTABLE_LOADED,
 )
 from jantaku_protocol.codec import Wear
+from jantaku_protocol.conventions import SMALL_INT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-
-_MOST = (1 << 30) - 1
 
 
 class WearCounter:
@@ -53,8 +52,8 @@ class WearCounter:
 
 
 def _total(before: "Sequence[int]", new: "Sequence[int]") -> list[int]:
-    return [min(old + more, _MOST) for old, more in zip(before, new)]
+    return [min(old + more, SMALL_INT) for old, more in zip(before, new)]
 
 
 def _recent(before: "Sequence[int]", new: "Sequence[int]") -> list[int]:
-    return [min(old - (old + 15) // 16 + 16 * more, _MOST) for old, more in zip(before, new)]
+    return [min(old - (old + 15) // 16 + 16 * more, SMALL_INT) for old, more in zip(before, new)]

@@ -13,8 +13,8 @@ from jantaku.parlor.forms import NO_SIDE, event_of, refusal_number
 from jantaku.parlor.table import Table
 from jantaku.store.rows import Leaving
 from jantaku_protocol import codec
+from jantaku_protocol.conventions import SMALL_INT
 from jantaku_protocol.face import DIGITS, Lamp
-from jantaku_protocol.messages.fields import SMALL_INT
 
 _LONGEST_CLOCK_S = 32_767
 _LEAVING_LAMPS = {Leaving.LAST_GAME: Lamp.LAST_GAME, Leaving.MAYBE_LAST_GAME: Lamp.MAYBE_LAST_GAME}

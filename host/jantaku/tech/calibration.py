@@ -7,7 +7,7 @@ from jantaku.language import SIDE_NUMBERS, Words, side_name
 from jantaku.store.fittings import Calibration
 from jantaku.tech.dialogue import Dialogue
 from jantaku.tech.wiring import TRAYS
-from jantaku_firmware.table.trays import DEFAULT_STEP, DEFAULT_ZERO
+from jantaku_protocol.conventions import DEFAULT_STEP, DEFAULT_ZERO
 
 # Each look has fresh readings, and a reading strays by up to 50.
 _LOOKS = 15

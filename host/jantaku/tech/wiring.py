@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from jantaku.language import Language, Words, side_name
 from jantaku.tech.connectors import INPUTS, OUTPUTS, TRAY, Wire
 from jantaku_firmware.table.keys import Key
-from jantaku_firmware.table.trays import COMPARTMENTS
+from jantaku_protocol.conventions import COMPARTMENTS
 
 NO_SIGNAL = 255
 KEY_NAMES = {key: name for name, key in vars(Key).items() if name.isupper()}

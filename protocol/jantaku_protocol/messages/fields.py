@@ -9,8 +9,7 @@ from typing import Any, TypeAlias
 
 import construct as c
 
-# The largest integer that MicroPython holds without allocating.
-SMALL_INT = 2**30 - 1
+from jantaku_protocol.conventions import NO_SIDE, SMALL_INT
 
 Field: TypeAlias = "c.Construct[Any, Any]"
 
@@ -83,7 +82,6 @@ BYTE = Between(0, 255)
 COUNTER = Between(0, SMALL_INT)
 AMOUNT = Between(-SMALL_INT, SMALL_INT)
 SIDE = Between(0, 3)
-# 4 stands for no side.
-SIDE_OR_NONE = Between(0, 4)
+SIDE_OR_NONE = Between(0, NO_SIDE)
 # Bit n stands for side n.
 SIDES = Between(0, 15)

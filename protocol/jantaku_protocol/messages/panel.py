@@ -2,6 +2,7 @@
 
 from construct import Array, Bytes, Flag
 
+from jantaku_protocol.conventions import DEFAULT_STEP, DEFAULT_ZERO
 from jantaku_protocol.messages.fields import (
     AMOUNT,
     BYTE,
@@ -114,8 +115,8 @@ MESSAGES = (
         Route.TO_TABLE,
         "TrayCalibration",
         "How the compartments read, six for each side in turn. The table stores it.",
-        "zero" / Array(24, Between(0, 65535)) * "When empty; 600 until set",
-        "step" / Array(24, Between(1, 65535)) * "For each stick; 1,400 until set",
+        "zero" / Array(24, Between(0, 65535)) * f"When empty; {DEFAULT_ZERO} until set",
+        "step" / Array(24, Between(1, 65535)) * f"For each stick; {DEFAULT_STEP:,} until set",
     ),
     Message(0xA0, Route.JOURNAL, "Declared", "A form was confirmed.", "side" / SIDE, "form" / FORM),
     Message(

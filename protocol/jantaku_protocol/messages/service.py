@@ -2,6 +2,7 @@
 
 from construct import Array, Bytes
 
+from jantaku_protocol.conventions import NO_SIGNAL
 from jantaku_protocol.messages.fields import (
     BYTE,
     COUNTER,
@@ -13,7 +14,6 @@ from jantaku_protocol.messages.fields import (
     text,
 )
 
-NO_SIGNAL = 255
 OUTPUT = "output" / BYTE * f"8 times its byte plus its bit; {NO_SIGNAL} for none"
 BY_LANE = Array(4, COUNTER)
 

@@ -4,9 +4,9 @@ The stacks of all walls form one ring: side 0 from its player's left, then side 
 Tiles are drawn down the ring from the break, and the dead wall lies up the ring from it.
 """
 
-from jantaku_firmware.table.dealing.latch import NO_SIDE
 from jantaku_protocol import pacing
 from jantaku_protocol.codec import Layout, Plan
+from jantaku_protocol.conventions import NO_SIDE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

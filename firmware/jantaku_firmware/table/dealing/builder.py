@@ -2,7 +2,7 @@
 
 from jantaku_firmware.table.dealing.breaks import WALL_RACK_TILES, Breaks, no_layout
 from jantaku_firmware.table.dealing.lane import NO_INDICATOR, UNDECIDED, USUAL_TIMINGS, Lane, Tally
-from jantaku_firmware.table.dealing.latch import NO_SIDE, latch, no_fault
+from jantaku_firmware.table.dealing.latch import latch, no_fault
 from jantaku_firmware.table.dealing.turntable import Turntable
 from jantaku_firmware.table.signals import (
     BOWL_LOADED,
@@ -13,6 +13,7 @@ from jantaku_firmware.table.signals import (
     TURNTABLE_LOADED,
 )
 from jantaku_protocol.codec import FaultCode, Plan, Timings
+from jantaku_protocol.conventions import NO_SIDE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

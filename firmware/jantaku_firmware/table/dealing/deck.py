@@ -6,7 +6,7 @@ those that are not called for.
 
 from jantaku_firmware.table.dealing.breaks import no_layout
 from jantaku_firmware.table.dealing.builder import IDLE, READY, Builder
-from jantaku_firmware.table.dealing.latch import NO_SIDE, latch, no_fault
+from jantaku_firmware.table.dealing.latch import latch, no_fault
 from jantaku_firmware.table.dealing.motion import (
     CLOSE,
     LOWER,
@@ -26,6 +26,7 @@ from jantaku_firmware.table.signals import (
     PUSHER_HOME,
 )
 from jantaku_protocol.codec import Above, FaultCode
+from jantaku_protocol.conventions import NO_SIDE
 
 
 class Deck:

@@ -1,8 +1,7 @@
 """Faults are changed in place, because a scan must not allocate."""
 
 from jantaku_protocol.codec import Fault, FaultCode
-
-NO_SIDE = 4
+from jantaku_protocol.conventions import NO_SIDE
 
 
 def no_fault() -> Fault:

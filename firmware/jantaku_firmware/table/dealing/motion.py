@@ -1,8 +1,9 @@
 """The six motions that a hand can reach, and how one of them is run safely."""
 
 from jantaku_firmware.table import signals as s
-from jantaku_firmware.table.dealing.latch import NO_SIDE, latch
+from jantaku_firmware.table.dealing.latch import latch
 from jantaku_protocol.codec import Fault, FaultCode
+from jantaku_protocol.conventions import NO_SIDE
 
 BACK_OFF_MS = 300
 # A motion's deadline is its travel time and this.

@@ -1,19 +1,19 @@
 """A table under a technician's probe. The host picks one output; only a held key drives it."""
 
 from jantaku_firmware.table import signals as s
+from jantaku_firmware.table.dealing.motion import BACK_OFF_MS
 from jantaku_firmware.table.keys import Key
 from jantaku_firmware.table.service.screen import write
 from jantaku_protocol.codec import Mode, Probe, Signals
+from jantaku_protocol.conventions import NO_SIGNAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jantaku_firmware.table.controller import Controller
 
-NO_SIGNAL = 255
 LEASE_MS = 3000
 # A key may stick, and a solenoid is not made to stay on.
 LONGEST_JOG_MS = 2000
-_BACK_OFF_MS = 300
 _LOWEST_HERTZ = 100
 
 _WALLS_BYTE, _WALLS_BIT = divmod(s.KEY + Key.WALLS, 8)
@@ -106,7 +106,7 @@ class Probing:
             self._driven_ms += elapsed_ms
             return True
         if self._left_ms < LONGEST_JOG_MS and hindrance == self._edge:
-            self._back_off_ms = _BACK_OFF_MS
+            self._back_off_ms = BACK_OFF_MS
         self._left_ms = 0
         return False
 

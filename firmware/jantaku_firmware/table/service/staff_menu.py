@@ -1,10 +1,11 @@
 """What staff can do with the keys alone: STAFF, a digit, and OK."""
 
-from jantaku_firmware.table.form import NO_SIDE, side_named
+from jantaku_firmware.table.form import side_named
 from jantaku_firmware.table.keys import Key
 from jantaku_firmware.table.service.screen import write
 from jantaku_protocol import codec
 from jantaku_protocol.codec import Mode, PanelSetup, Plan
+from jantaku_protocol.conventions import NO_SIDE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

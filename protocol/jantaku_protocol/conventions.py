@@ -1,0 +1,14 @@
+"""Numbers that mean the same to a table and to its host."""
+
+# The largest integer that MicroPython holds without allocating, and so that a message carries.
+SMALL_INT = 2**30 - 1
+
+NO_SIDE = 4
+# In place of an input's or an output's number.
+NO_SIGNAL = 255
+
+# Of a tray.
+COMPARTMENTS = 6
+# Until it is calibrated: what a compartment reads when empty, and for each stick.
+DEFAULT_ZERO = 600
+DEFAULT_STEP = 1400

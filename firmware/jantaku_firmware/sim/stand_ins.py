@@ -73,9 +73,6 @@ class PlainBoard:
     def mark(self, stage: int) -> None:
         pass
 
-    def stop(self) -> None:
-        pass
-
 
 class Top:
     """What lies on the table, which a restart leaves as it is."""

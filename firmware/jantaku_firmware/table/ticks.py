@@ -8,12 +8,6 @@ TICKS_MAX = 0x3FFFFFFF
 _HALF = 0x20000000
 
 
-def ticks_add(ticks: int, delta_ms: int) -> int:
-    if delta_ms > 0:
-        delta_ms = delta_ms - TICKS_MAX - 1
-    return (ticks + delta_ms) & TICKS_MAX
-
-
 def ticks_diff(later: int, earlier: int) -> int:
     """Negative when `later` is in fact the earlier. Right for spans of up to six days."""
     span = (later - earlier) & TICKS_MAX

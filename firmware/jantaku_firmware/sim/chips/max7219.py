@@ -3,7 +3,7 @@
 from jantaku_firmware.sim.chance import Chance
 from jantaku_firmware.sim.chips.shift_registers import ShiftRegister
 
-DECODE_MODE, INTENSITY, SCAN_LIMIT, NO_SHUTDOWN, DISPLAY_TEST = 0x09, 0x0A, 0x0B, 0x0C, 0x0F
+DECODE_MODE, SCAN_LIMIT, NO_SHUTDOWN, DISPLAY_TEST = 0x09, 0x0B, 0x0C, 0x0F
 
 # What the built-in decoder makes of 0 to 15: the digits, "-EHLP" and a blank.
 _CODE_B = b"\x7e\x30\x6d\x79\x33\x5b\x5f\x70\x7f\x7b\x01\x4f\x37\x0e\x67\x00"

@@ -15,7 +15,7 @@ from jantaku_protocol.link import TABLE, WINDOW, Link
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
     from jantaku_firmware.table.board import Board
     from jantaku_firmware.table.dealing.sequencer import Dealing
@@ -116,6 +116,9 @@ class Conversation:
         elif isinstance(message, codec.Committed):
             return None if self._feed.commit(message.sequence) else RefusedReason.IMPOSSIBLE
         elif isinstance(message, SETTINGS):
+            if isinstance(message, codec.Seatings):
+                _check_each(message.plans, codec.Plan.CODE)
+                _check_each(message.setups, codec.PanelSetup.CODE)
             return None if self._adopt(message) else RefusedReason.IMPOSSIBLE
         elif isinstance(message, codec.Identify):
             self._identify()
@@ -148,3 +151,10 @@ class Conversation:
         for side in range(4):
             face = self._board.faces[side * FACE_BYTES : (side + 1) * FACE_BYTES]
             self._replies.append(codec.Face(side, bytes(face)))
+
+
+def _check_each(messages: "Sequence[bytes]", code: int) -> None:
+    for message in messages:
+        if message[0] != code:
+            raise codec.Malformed("another kind of message")
+        codec.decode(message)

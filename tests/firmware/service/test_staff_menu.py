@@ -53,6 +53,24 @@ def test_the_menu_gives_the_scores_back_and_changes_nothing(way_out):
     assert table.news() == []
 
 
+PLAN = codec.encode(codec.Plan((13, 13, 13, 13), (22, 22, 20, 20), 3, 14))
+SETUP = codec.encode(codec.PanelSetup(0b1111, False, (1,) * 6, 100_000, True))
+
+
+@pytest.mark.parametrize(
+    ("plan", "setup"),
+    [(bytes(11), SETUP), (PLAN[:1] + b"\xff" * 10, SETUP), (PLAN, PLAN.ljust(32))],
+    ids=["no message", "out of range", "another kind"],
+)
+def test_seatings_that_hold_no_plan_or_setup_are_refused_and_staff_can_still_switch(plan, setup):
+    table = connected()
+    assert table.send(codec.Seatings([plan] * 5, [setup] * 5)) == [
+        codec.Refused(codec.Seatings.CODE, codec.RefusedReason.MALFORMED)
+    ]
+    table.keys(3, "STAFF 3 SELF OK")
+    assert table.news() == [codec.Reseated(3)]
+
+
 def test_staff_clear_a_fault_and_nothing_moves_until_the_next_press():
     rig = Rig(1, 136)
     rig.tampering.jam(2)

@@ -82,6 +82,11 @@ def test_a_closing_lid_backs_off_from_its_edge(table):
     assert INPUTS[probe(table, LID_DOWN).hindrance].name == "HOPPER_EDGE_CLEAR"
 
 
+def test_nothing_hinders_a_probe_of_no_output(table):
+    probe(table, BELT)
+    assert probe(table).hindrance == 255
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_no_jogging_does_harm_and_the_table_deals_afterwards(table, seed):
     chance = random.Random(seed)

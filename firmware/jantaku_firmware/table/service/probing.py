@@ -50,7 +50,8 @@ class Probing:
         output = probe.output if probe.output < 8 * s.OUTPUT_BYTES else NO_SIGNAL
         if output != self._output:
             # A key that is down already was pressed for the output before.
-            self._output, self._guards = output, _guards(output >> 3, 1 << (output & 7))
+            self._output = output
+            self._guards = [] if output == NO_SIGNAL else _guards(output >> 3, 1 << (output & 7))
             self._edge = _number(*_edge(output >> 3))
             self._driven_ms = self._left_ms = self._back_off_ms = 0
         signals.changed, self._changed = bytes(self._changed), bytearray(s.INPUT_BYTES)

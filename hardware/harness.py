@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import shutil
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -100,6 +101,8 @@ def stamp(text: str) -> str:
 def drawing(text: str) -> str:
     from wireviz.wireviz import parse  # type: ignore[import-untyped]
 
+    if not shutil.which("dot"):
+        raise SystemExit("harness.svg is stale. Install Graphviz, which draws it, and run again.")
     svg: str = parse(text, return_types="svg")
     return f"{stamp(text)}\n{_shrunk(svg[svg.index('<svg') :])}"
 

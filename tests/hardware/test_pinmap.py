@@ -4,6 +4,7 @@ import pytest
 from wireviz import wireviz
 
 from hardware.generate import HARDWARE, HARNESS, generated, stale
+from hardware.harness import drawing
 from hardware.pinmap import SOURCE, load
 from jantaku.tech import connectors
 from tests.hardware.probe import CONTROLLER, PANEL, PINMAP
@@ -45,6 +46,12 @@ def test_a_changed_pin_map_leaves_stale_what_follows_from_it(old, new, names):
 def test_a_signal_that_leads_nowhere_is_refused(old, new, complaint):
     with pytest.raises(ValueError, match=complaint):
         edited(old, new)
+
+
+def test_drawing_the_harness_without_graphviz_says_what_to_install(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(SystemExit, match="Install Graphviz"):
+        drawing(HARNESS.read_text("utf-8"))
 
 
 def test_each_gpio_is_on_the_picos_header_and_used_once():

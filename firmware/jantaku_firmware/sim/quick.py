@@ -11,6 +11,7 @@ from unittest.mock import patch
 from jantaku_firmware.sim.chips.fram import PowerCut
 from jantaku_firmware.sim.rig import Impossible, check_range
 from jantaku_firmware.sim.stand_ins import DirectFram, InstantDealing, PlainBoard, Top
+from jantaku_firmware.sim.tampering import contact, set_input
 from jantaku_firmware.sim.trays import COMPARTMENTS, MOST_STICKS
 from jantaku_firmware.sim.wires import MemoryWire
 from jantaku_firmware.table import controller, signals
@@ -178,9 +179,7 @@ class QuickRig:
         return self._dealing
 
     def _switch(self, side: int, bit: int, closed: bool, steady_ms: int) -> None:
-        at, mask = signals.PANEL_AT + side * signals.PANEL_BYTES + bit // 8, 1 << bit % 8
-        inputs = self.board.inputs
-        inputs[at] = inputs[at] | mask if closed else inputs[at] & ~mask
+        set_input(self.board.inputs, contact(side, bit), closed)
         self._step()
         self._touched_ms = self._now_ms
         self.wait(steady_ms)

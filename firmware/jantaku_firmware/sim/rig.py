@@ -5,7 +5,7 @@ import sys
 from jantaku_firmware.sim.chance import Chance
 from jantaku_firmware.sim.kept import Kept
 from jantaku_firmware.sim.runner import SCAN_MS, Runner
-from jantaku_firmware.sim.tampering import Tampering
+from jantaku_firmware.sim.tampering import Tampering, contact
 from jantaku_firmware.sim.trays import COMPARTMENTS, MOST_STICKS
 from jantaku_firmware.sim.wires import MemoryWire
 from jantaku_firmware.table import signals
@@ -55,7 +55,7 @@ class Rig:
         self.runner = Runner(seed, tiles, self._kept, wire or MemoryWire(), speed)
         self.tampering = Tampering(self.runner)
         for side, filled in enumerate(self._kept.slots):
-            self._set_contact(side, signals.RIICHI_SLOT, filled)
+            self.tampering.set_contact(contact(side, signals.RIICHI_SLOT), filled)
         self.runner.start()
 
     def press(self, side: int, key: int) -> None:
@@ -149,17 +149,11 @@ class Rig:
 
     def _switch(self, side: int, bit: int, closed: bool) -> None:
         for _ in range(_BOUNCE_SCANS):
-            self._set_contact(side, bit, self._bounce.below(2) == 1)
+            self.tampering.set_contact(contact(side, bit), self._bounce.below(2) == 1)
             self.runner.touch()
             self.runner.run(SCAN_MS)
-        self._set_contact(side, bit, closed)
+        self.tampering.set_contact(contact(side, bit), closed)
         self.runner.touch()
-
-    def _set_contact(self, side: int, bit: int, closed: bool) -> None:
-        at, mask = signals.PANEL_AT + side * signals.PANEL_BYTES + bit // 8, 1 << bit % 8
-        inputs = self.runner.inputs
-        closed = self.tampering.failed.get(8 * at + bit % 8, closed)
-        inputs[at] = inputs[at] | mask if closed else inputs[at] & ~mask
 
 
 def check_range(what: str, value: int, bound: int) -> None:

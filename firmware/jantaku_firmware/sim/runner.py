@@ -108,6 +108,11 @@ class Runner:
         """Somebody has done something to the table."""
         self.touched_ms = self.stirred_ms = self.now_ms
 
+    def drives(self) -> bytearray:
+        """The outputs that reach their motor or solenoid."""
+        cut = self.cut_drives
+        return bytearray([on & ~cut.get(at, 0) for at, on in enumerate(self.circuit.outputs())])
+
     def set_speed(self, speed: float) -> None:
         self._speed, self._paced_from = speed, (self.wire.now_ms(), self.now_ms)
 
@@ -150,9 +155,7 @@ class Runner:
 
     def _step(self, ms: int) -> None:
         circuit = self.circuit
-        outputs = circuit.outputs()
-        if self.cut_drives:
-            outputs = bytearray([on & ~self.cut_drives.get(at, 0) for at, on in enumerate(outputs)])
+        outputs = self.drives() if self.cut_drives else circuit.outputs()
         # A stride at rest stands for many scans like the last: if that one pulsed, they all did.
         strides = circuit.power_left_ms == PULSE_HOLD_MS and outputs == _ALL_OFF
         powered = circuit.pass_time(SCAN_MS if strides and ms > SCAN_MS else ms)

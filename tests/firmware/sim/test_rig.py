@@ -3,6 +3,7 @@ import pytest
 from jantaku.link.face import read_face
 from jantaku_firmware.sim.rig import Rig
 from jantaku_firmware.sim.wires import MemoryWire
+from jantaku_firmware.table import signals
 from jantaku_firmware.table.keys import Key
 from jantaku_protocol import codec
 from jantaku_protocol.face import Lamp
@@ -190,6 +191,17 @@ def test_a_firmware_that_stops_scanning_loses_motor_power_and_is_restarted():
     assert rig.wait_for_host(10_000)
     rig.settle()
     assert host.heard(codec.Booted)[-1].cause == codec.BootCause.WATCHDOG
+
+
+def test_a_mended_slot_reads_the_stick_that_lies_in_it():
+    rig, host, _ = hosted()
+    rig.tampering.fail_input(8 * signals.PANEL_AT + signals.RIICHI_SLOT, False)
+    rig.set_slot(0, True)
+    rig.settle()
+    assert host.heard(codec.SlotChanged) == []
+    rig.tampering.mend()
+    rig.settle()
+    assert host.heard(codec.SlotChanged) == [codec.SlotChanged(0, True)]
 
 
 def test_a_seed_repeats_a_run_even_beside_another_table():

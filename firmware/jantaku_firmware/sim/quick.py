@@ -9,10 +9,11 @@ from typing import Any, cast
 from unittest.mock import patch
 
 from jantaku_firmware.sim.chips.fram import PowerCut
-from jantaku_firmware.sim.rig import Impossible, check_range
+from jantaku_firmware.sim.rig import HAND_IN_TRAY_MS, SETTLE_MS, Impossible, check_range, moved
+from jantaku_firmware.sim.runner import LONGEST_HOLD_MS, MOST_SERVING_SCANS, WRAP_AFTER_MS
 from jantaku_firmware.sim.stand_ins import DirectFram, InstantDealing, PlainBoard, Top
 from jantaku_firmware.sim.tampering import contact, set_input
-from jantaku_firmware.sim.trays import COMPARTMENTS, MOST_STICKS
+from jantaku_firmware.sim.trays import COMPARTMENTS
 from jantaku_firmware.sim.wires import MemoryWire
 from jantaku_firmware.table import controller, signals
 from jantaku_firmware.table.dealing.breaks import no_layout
@@ -28,20 +29,15 @@ if TYPE_CHECKING:
     from jantaku_firmware.sim.wires import Wire
     from jantaku_firmware.table.board import Board
 
-_SETTLE_MS = 500
 _ROULETTE_MS = 2500
 # After a write to the journal, these are when the firmware may write a rest.
 _RESTS_MS = (3000, 27_000, 30_000)
 _TRAY_READINGS = 4
 _LONGEST_STRIDE_MS = 3_600_000
-# Both of the firmware's clocks wrap this long after each start.
-_WRAP_AFTER_MS = 10_000
 # The firmware has finished its work after this many scans in which no byte moved.
 _CALM_SCANS = 3
-_MOST_SERVING_SCANS = 300
 # Link time.
 _NAP_MS = 250
-_LONGEST_HOLD_MS = 10_000
 
 
 class QuickRig:
@@ -77,15 +73,10 @@ class QuickRig:
         self._switch(side, signals.KEY + key, False, 80)
 
     def move_sticks(self, side: int, changes: Sequence[int]) -> None:
-        if len(changes) != COMPARTMENTS:
-            raise Impossible(f"A tray has {COMPARTMENTS} compartments, not {len(changes)}.")
-        counts = [count + change for count, change in zip(self.sticks(side), changes)]
-        for count in counts:
-            check_range(f"count in a compartment of side {side}", count, MOST_STICKS + 1)
-        self._sticks[side] = counts
+        counts = self._sticks[side] = moved(side, self.sticks(side), changes)
         for at, count in enumerate(counts, side * COMPARTMENTS):
             self.board.tray_readings[at] = DEFAULT_ZERO + DEFAULT_STEP * count
-        self.wait(250)
+        self.wait(HAND_IN_TRAY_MS)
         self._touched_ms = self._now_ms
         self._read_trays()
 
@@ -115,7 +106,7 @@ class QuickRig:
             self._step()
 
     def settle(self) -> None:
-        self.wait(self._touched_ms + _SETTLE_MS - self._now_ms)
+        self.wait(self._touched_ms + SETTLE_MS - self._now_ms)
         self._step()
 
     def wait_for_mechanism(self) -> None:
@@ -160,8 +151,8 @@ class QuickRig:
         board = self.board
         board.restarted_by_watchdog = by_watchdog
         board.slots.start()
-        self._ticks_offset = -self._now_ms - _WRAP_AFTER_MS
-        self._link_offset = -self.wire.now_ms() - _WRAP_AFTER_MS
+        self._ticks_offset = -self._now_ms - WRAP_AFTER_MS
+        self._link_offset = -self.wire.now_ms() - WRAP_AFTER_MS
         self._still_ms = self._written = 0
         try:
             with patch.object(controller, "Dealing", self._new_dealing):
@@ -201,11 +192,11 @@ class QuickRig:
         while self.controller.awaits_host and not self._gave_up_holding:
             self.wire.wait(_NAP_MS)
             self._serve()
-            self._gave_up_holding = self.wire.now_ms() - began_ms > _LONGEST_HOLD_MS
+            self._gave_up_holding = self.wire.now_ms() - began_ms > LONGEST_HOLD_MS
 
     def _serve(self) -> None:
         calm = 0
-        for _ in range(_MOST_SERVING_SCANS):
+        for _ in range(MOST_SERVING_SCANS):
             calm = 0 if self._scan() else calm + 1
             if calm == _CALM_SCANS:
                 return

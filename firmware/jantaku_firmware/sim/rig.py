@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 
 _BOUNCE_SCANS = 2
 _KEY_STEADY_MS = 40
-_HAND_IN_TRAY_MS = 250
+HAND_IN_TRAY_MS = 250
 # What a player allows the table to notice a change.
-_SETTLE_MS = 500
+SETTLE_MS = 500
 # The mechanism has finished when it has been still for longer than any pause of its own.
 _STILL_MS = 1500
 _LONGEST_RUN_MS = 600_000
@@ -73,18 +73,12 @@ class Rig:
         return getattr(self.tampering, act)(*arguments)
 
     def move_sticks(self, side: int, changes: "Sequence[int]") -> None:
-        if len(changes) != COMPARTMENTS:
-            raise Impossible(f"A tray has {COMPARTMENTS} compartments, not {len(changes)}.")
-        counts = [count + change for count, change in zip(self.sticks(side), changes)]
-        for compartment, count in enumerate(counts):
-            check_range(
-                f"count in compartment {compartment} of side {side}", count, MOST_STICKS + 1
-            )
+        counts = moved(side, self.sticks(side), changes)
         self._kept.sticks[side * COMPARTMENTS : (side + 1) * COMPARTMENTS] = counts
         self._kept.save()
         self.runner.trays.touched = side
         self.runner.touch()
-        self.runner.run(_HAND_IN_TRAY_MS)
+        self.runner.run(HAND_IN_TRAY_MS)
         self.runner.trays.touched = None
         self.runner.touch()
 
@@ -112,7 +106,7 @@ class Rig:
         self.runner.run(ms)
 
     def settle(self) -> None:
-        self.runner.run(self.runner.touched_ms + _SETTLE_MS - self.runner.now_ms)
+        self.runner.run(self.runner.touched_ms + SETTLE_MS - self.runner.now_ms)
         self.runner.catch_up()
 
     def wait_for_mechanism(self) -> None:
@@ -154,6 +148,15 @@ class Rig:
             self.runner.run(SCAN_MS)
         self.tampering.set_contact(contact(side, bit), closed)
         self.runner.touch()
+
+
+def moved(side: int, sticks: "Sequence[int]", changes: "Sequence[int]") -> list[int]:
+    if len(changes) != COMPARTMENTS:
+        raise Impossible(f"A tray has {COMPARTMENTS} compartments, not {len(changes)}.")
+    counts = [count + change for count, change in zip(sticks, changes)]
+    for compartment, count in enumerate(counts):
+        check_range(f"count in compartment {compartment} of side {side}", count, MOST_STICKS + 1)
+    return counts
 
 
 def check_range(what: str, value: int, bound: int) -> None:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 SCAN_MS = 5
 
 # Both of the firmware's clocks wrap this long after each start.
-_WRAP_AFTER_MS = 10_000
+WRAP_AFTER_MS = 10_000
 # Strides begin this long after the last movement. Each is then a share of the quiet so far, so a
 # timer started by that movement ends at most 3% late.
 _STRIDE_AFTER_MS = 600
@@ -34,10 +34,10 @@ _STRIDE_SHARE = 32
 _LONGEST_STRIDE_MS = 4000
 # The firmware has finished what it was doing when this many scans have shown no sign of work.
 _CALM_SCANS = 12
-_MOST_SERVING_SCANS = 300
+MOST_SERVING_SCANS = 300
 
 # Link time.
-_LONGEST_HOLD_MS = 10_000
+LONGEST_HOLD_MS = 10_000
 _NAP_MS = 100
 _SHORT_NAP_MS = 20
 # A paced table that falls further behind than this does not hurry to make it up.
@@ -89,8 +89,8 @@ class Runner:
         self._crashed = False
         self.mechanism.step(0, _ALL_OFF, False, self.inputs)
         self.touch()
-        self._ticks_offset = -self.now_ms - _WRAP_AFTER_MS
-        self._link_offset = -self.wire.now_ms() - _WRAP_AFTER_MS
+        self._ticks_offset = -self.now_ms - WRAP_AFTER_MS
+        self._link_offset = -self.wire.now_ms() - WRAP_AFTER_MS
         self.slots.start()
         machine.plug_in(self.circuit)
         # It imports `machine`, which has only now come to exist.
@@ -204,7 +204,7 @@ class Runner:
 
     def _serve(self) -> None:
         """Scans until the firmware is calm, or a host that never stops has had its share."""
-        for _ in range(_MOST_SERVING_SCANS):
+        for _ in range(MOST_SERVING_SCANS):
             self._scan()
             if self._calm_scans >= _CALM_SCANS:
                 return
@@ -215,7 +215,7 @@ class Runner:
         while self.controller.awaits_host and not (self._gave_up_holding or self._crashed):
             self.wire.wait(_NAP_MS)
             self._serve()
-            self._gave_up_holding = self.wire.now_ms() - began_ms > _LONGEST_HOLD_MS
+            self._gave_up_holding = self.wire.now_ms() - began_ms > LONGEST_HOLD_MS
 
     def _due_ms(self, speed: float) -> int:
         """How far table time is behind its pace."""

@@ -85,6 +85,12 @@ class FrameReader:
         """Takes `data[start:end]` as far as its first sound frame. Returns where it stopped."""
         buffer, filled, limit = self.buffer, self._filled, _MAX_STUFFED
         self.length = 0
+        # The middle of a long frame goes in one copy, which allocates.
+        count = end - start
+        if 2 * _SHORT < count <= limit - filled and data.find(b"\0", start, end) < 0:
+            buffer[filled : filled + count] = data[start:end]
+            self._filled += count
+            return end
         for index in range(start, end):
             byte = data[index]
             if byte:

@@ -136,9 +136,10 @@ class Fields:
         self.kind = kind
         self.size: int = sum([shape.size for shape in kind.SHAPES])
 
-    def write(self, record: Record, out: bytearray) -> None:
+    @staticmethod
+    def write(record: Record, out: bytearray) -> None:
         pacing.pause()
-        for name, shape in zip(self.kind.NAMES, self.kind.SHAPES):
+        for name, shape in zip(record.NAMES, record.SHAPES):
             try:
                 shape.write(getattr(record, name), out)
             except Malformed as error:
@@ -158,7 +159,7 @@ class Fields:
 
 def pack(message: Message) -> bytes:
     out = bytearray((message.CODE,))
-    Fields(type(message)).write(message, out)
+    Fields.write(message, out)
     return bytes(out)
 
 

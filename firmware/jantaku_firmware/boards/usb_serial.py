@@ -7,7 +7,8 @@ import micropython
 
 from jantaku_protocol import pacing
 
-_BYTES_TO_PAUSE = 16
+# Every 16th byte.
+_PAUSE_AT = 15
 
 
 class UsbSerial:
@@ -26,27 +27,27 @@ class UsbSerial:
         self._writable.ipoll(0)
 
     def read(self, into: bytearray) -> int:
-        byte = self._byte
-        for count in range(len(into)):
-            if count % _BYTES_TO_PAUSE == _BYTES_TO_PAUSE - 1:
-                pacing.pause()
-            for _ in self._readable.ipoll(0):
-                self._in.readinto(byte)
-                into[count] = byte[0]
+        byte, readable, stream = self._byte, self._readable, self._in
+        for at in range(len(into)):
+            for _ in readable.ipoll(0):
+                stream.readinto(byte)
+                into[at] = byte[0]
                 break
             else:
-                return count
+                return at
+            if at & _PAUSE_AT == _PAUSE_AT:
+                pacing.pause()
         return len(into)
 
     def write(self, data: bytearray, start: int, end: int) -> int:
-        byte = self._byte
-        for count in range(end - start):
-            if count % _BYTES_TO_PAUSE == _BYTES_TO_PAUSE - 1:
-                pacing.pause()
-            for _ in self._writable.ipoll(0):
-                byte[0] = data[start + count]
-                self._out.write(byte)
+        byte, writable, stream = self._byte, self._writable, self._out
+        for at in range(start, end):
+            for _ in writable.ipoll(0):
+                byte[0] = data[at]
+                stream.write(byte)
                 break
             else:
-                return count
+                return at - start
+            if at & _PAUSE_AT == _PAUSE_AT:
+                pacing.pause()
         return end - start

@@ -7,7 +7,7 @@ class GameClock:
     def __init__(self) -> None:
         self.running = False
         self.line = bytearray(DIGITS)
-        self._seconds = 0
+        self._seconds = -1
         self._spare_ms = 0
 
     def set(self, seconds: int) -> None:
@@ -15,7 +15,7 @@ class GameClock:
         self.running = seconds >= 0
         if self.running and seconds != self._seconds:
             self._seconds, self._spare_ms = seconds, 0
-        self._spell()
+            self._spell()
 
     def step(self, elapsed_ms: int) -> bool:
         """True when the line has changed."""

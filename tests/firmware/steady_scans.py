@@ -75,23 +75,29 @@ class UsbWire:
         self.stdin.swap(self.stdin.swap(b"") + reply)
 
 
+class Metered:
+    """Calls `meter(rig, phase, scan, now_ms, link_ms)` to run each scan while there is a phase."""
+
+    def __init__(self, meter, wire, link_ms_per_scan):
+        self.rig = rig = Rig(1, 136, wire=wire)
+        self.phase = None
+        scan = rig.runner.controller.scan
+
+        def metered(now_ms, link_ms):
+            if self.phase:
+                meter(rig, self.phase, scan, now_ms, link_ms)
+            else:
+                scan(now_ms, link_ms)
+            wire.wait(link_ms_per_scan)
+
+        rig.runner.controller.scan = metered
+        assert rig.wait_for_host(5000)
+
+
 def play(meter, usb_serial):
-    """Calls `meter(rig, phase, scan, now_ms, link_ms)` to run each scan that is to be measured."""
-    wire = UsbWire(usb_serial)
-    rig = Rig(1, 136, wire=wire)
-    scan = rig.runner.controller.scan
-    phase = None
-
-    def metered(now_ms, link_ms):
-        if phase:
-            meter(rig, phase, scan, now_ms, link_ms)
-        else:
-            scan(now_ms, link_ms)
-        # Link time keeps up with the scans, as on the chip.
-        wire.wait(5)
-
-    rig.runner.controller.scan = metered
-    assert rig.wait_for_host(5000)
+    # Link time keeps up with the scans, as on the chip.
+    table = Metered(meter, UsbWire(usb_serial), 5)
+    rig = table.rig
     for side in range(4):
         rig.move_sticks(side, [1, 2, 4, 1, 5, 0])
     for _ in range(2):
@@ -100,9 +106,9 @@ def play(meter, usb_serial):
     rig.push_tiles_in()
     rig.press(0, Key.WALLS)
     rig.settle()
-    phase = "building"
+    table.phase = "building"
     rig.wait_for_mechanism()
-    phase = "idle"
+    table.phase = "idle"
     for _ in range(3000):
         rig.wait(5)
     assert rig.connected()

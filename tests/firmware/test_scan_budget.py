@@ -5,19 +5,15 @@ So heartbeats, tray readings, display refreshes and all of a build are steady.
 """
 
 import importlib
-import os
-import subprocess
 import sys
 from dataclasses import dataclass
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from tests.firmware import steady_scans
-from tests.programs import micropython
+from tests.protocol.chip import ROOT, on_micropython
 
-ROOT = Path(__file__).parents[2]
 BOARD = str(ROOT / "firmware/jantaku_firmware/boards")
 ON_CHIP = (BOARD, str(ROOT / "firmware/jantaku_firmware/table"), str(ROOT / "protocol"))
 # For a new picture to be drawn and sent.
@@ -97,12 +93,7 @@ def test_a_steady_scan_makes_at_most_200_calls(scans, phase):
 
 
 def locked(flags, script=steady_scans.__file__):
-    path = os.pathsep.join(str(ROOT / folder) for folder in ("firmware", "protocol", ""))
-    command = [micropython(), script]
-    steady = "".join(str(int(flag)) for flag in flags)
-    return subprocess.run(
-        command, input=steady, env={"MICROPYPATH": path}, capture_output=True, text=True
-    )
+    return on_micropython(script, stdin="".join(str(int(flag)) for flag in flags))
 
 
 def test_a_steady_scan_allocates_nothing_on_micropython(scans):

@@ -52,6 +52,7 @@ def test_the_crc_of_each_single_byte_is_zlibs():
 
 @given(bodies, st.integers(0, 260))
 @example(b"x" * MAX_BODY, 254)
+@example(b"x" * MAX_BODY, 100)
 @example(bytes(MAX_BODY), 0)
 def test_a_frame_is_textbook_cobs_and_is_read_however_it_is_split(body, cut):
     data = sealed(body)
@@ -75,3 +76,4 @@ def test_no_frame_survives_one_wrong_or_missing_byte():
 def test_a_frame_that_is_too_long_is_dropped_even_if_it_starts_well():
     longest = frame(b"x" * MAX_BODY)
     assert bodies_in(longest[:-1] + b"\x01\0", frame(b"\0" * (MAX_BODY + 1)), frame(b"a")) == [b"a"]
+    assert bodies_in(longest[:-1], b"x" * 32, b"\0", longest) == [b"x" * MAX_BODY]

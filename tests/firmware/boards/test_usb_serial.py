@@ -3,13 +3,12 @@
 import os
 import subprocess
 import tty
-from pathlib import Path
 
 import pytest
 
 from tests.programs import micropython
+from tests.protocol.chip import PATH
 
-PATH = os.pathsep.join(str(Path(__file__).parents[3] / each) for each in ("firmware", "protocol"))
 PRELUDE = """\
 import micropython, sys
 from jantaku_firmware.boards.usb_serial import UsbSerial

@@ -1,17 +1,12 @@
 """What a scan costs the chip."""
 
 import json
-import os
-import subprocess
 import sys
-from pathlib import Path
 
 from jantaku_protocol.codec import FaultCode
 from tests.firmware.dealing import on_the_chip
 from tests.firmware.dealing.bench import Bench
-from tests.programs import micropython
-
-ROOT = Path(__file__).parents[3]
+from tests.protocol.chip import on_micropython
 
 
 class CountingBench(Bench):
@@ -46,13 +41,7 @@ def test_a_scan_makes_few_calls():
 
 
 def test_micropython_allocates_in_no_scan_and_ends_with_each_tile_where_cpython_does():
-    path = os.pathsep.join([".frozen", *(str(ROOT / d) for d in (".", "firmware", "protocol"))])
-    chip = subprocess.run(
-        [micropython(), on_the_chip.__file__],
-        env={"MICROPYPATH": path},
-        capture_output=True,
-        text=True,
-    )
+    chip = on_micropython(on_the_chip.__file__)
     assert chip.returncode == 0, chip.stdout + chip.stderr
     bench = Bench()
     faults = on_the_chip.play(bench)

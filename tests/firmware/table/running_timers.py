@@ -2,7 +2,6 @@
 
 import sys
 
-from jantaku_firmware.sim.rig import Rig
 from jantaku_firmware.table.keys import Key
 from tests.firmware import steady_scans
 from tests.firmware.sim.small_host import SmallHost
@@ -21,31 +20,19 @@ class BusyHost(SmallHost):
 
 
 def play(meter, usb_serial):
-    """The meter is called as in `steady_scans.play`."""
     wire = steady_scans.UsbWire(usb_serial)
     wire.host = BusyHost()
-    rig = Rig(1, 136, wire=wire)
-    scan = rig.runner.controller.scan
-    phase = None
-
-    def metered(now_ms, link_ms):
-        if phase:
-            meter(rig, phase, scan, now_ms, link_ms)
-        else:
-            scan(now_ms, link_ms)
-        wire.wait(LINK_MS_PER_SCAN)
+    table = steady_scans.Metered(meter, wire, LINK_MS_PER_SCAN)
+    rig = table.rig
 
     def watch(name, keys, ms):
-        nonlocal phase
         for key in keys:
             rig.press(0, key)
         rig.wait(100)
-        phase = name
+        table.phase = name
         rig.wait(ms)
-        phase = None
+        table.phase = None
 
-    rig.runner.controller.scan = metered
-    assert rig.wait_for_host(5000)
     rig.press(0, Key.WALLS)
     # Past the homing, which ends by drawing the break.
     rig.wait(6000)

@@ -55,23 +55,10 @@ class PlainBoard:
         due, self.readings_due = self.readings_due, max(0, self.readings_due - 1)
         return due > 0
 
-    def write(self) -> None:
+    def _nothing(self, *_: int) -> None:
         pass
 
-    def show(self) -> None:
-        pass
-
-    def sound(self, hertz: int) -> None:
-        pass
-
-    def adjust(self, brightness: int, volume: int) -> None:
-        pass
-
-    def light(self, run: int, link: int, fault: int) -> None:
-        pass
-
-    def mark(self, stage: int) -> None:
-        pass
+    write = show = sound = adjust = light = mark = _nothing
 
 
 class Top:

@@ -50,7 +50,7 @@ def unauthorized() -> Problem:
 def prove(site: Site, request: Request, secret: str, kind: Secret) -> Caller | None:
     tokens, address = site.store.tokens, _address_of(request)
     token = site.throttle.attempt(address, secret, lambda: tokens.find(secret, kind, site.now()))
-    return Caller(token, lambda: bool(tokens.holder(secret, kind, site.now()))) if token else None
+    return Caller(token, lambda: tokens.holds(secret, kind, site.now())) if token else None
 
 
 def opened_by(site: Site, request: Request, key: str, keys: Mapping[int, str | None]) -> int | None:

@@ -1,5 +1,6 @@
 """News as Server-Sent Events."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from functools import lru_cache
@@ -64,13 +65,19 @@ class Stream(EventSourceResponse):
                 if encoded := _encoded(page, data):
                     yield encoded
 
-        super().__init__(events(), ping=PING_S, send_timeout=SEND_WITHIN_S, sep="\n")
+        super().__init__(events(), ping=PING_S, ping_message_factory=self._next_ping, sep="\n")
         self._open, self._table = site.streams, table
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._open[self._table] += 1
         try:
             with suppress(TimeoutError):
-                await super().__call__(scope, receive, send)
+                async with asyncio.timeout(PING_S + SEND_WITHIN_S) as self._deadline:
+                    await super().__call__(scope, receive, send)
         finally:
             self._open[self._table] -= 1
+
+    def _next_ping(self) -> ServerSentEvent:
+        """The last one went, so the client still reads. Timing each write would cost far more."""
+        self._deadline.reschedule(asyncio.get_running_loop().time() + PING_S + SEND_WITHIN_S)
+        return ServerSentEvent(comment="ping", sep="\n")

@@ -9,11 +9,11 @@ from jantaku.game.scorekeeper.trays import minus
 from jantaku.game.state import Status
 from jantaku.game.walls import SIDES
 from jantaku.parlor import lines
-from jantaku.parlor.forms import NO_SIDE, event_of, refusal_number
+from jantaku.parlor.forms import event_of, refusal_number
 from jantaku.parlor.table import Table
 from jantaku.store.rows import Leaving
 from jantaku_protocol import codec
-from jantaku_protocol.conventions import SMALL_INT
+from jantaku_protocol.conventions import NO_SIDE, SMALL_INT
 from jantaku_protocol.face import DIGITS, Lamp
 
 _LONGEST_CLOCK_S = 32_767

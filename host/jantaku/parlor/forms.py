@@ -12,8 +12,8 @@ from jantaku.rules.flow import AbortReason
 from jantaku.rules.model import Rules
 from jantaku.rules.penalties import FoulKind
 from jantaku_protocol.codec import Claim, Form, FormKind
+from jantaku_protocol.conventions import NO_SIDE
 
-NO_SIDE = 4
 ABORTS = tuple(AbortReason)
 FOULS = tuple(FoulKind)
 LIABILITIES = tuple(Liability)

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 from jantaku.rules.model import Rules
 from jantaku.store.rows import Row
 from jantaku_protocol import codec
+from jantaku_protocol.conventions import DEFAULT_STEP, DEFAULT_ZERO
 
 COMPARTMENTS_IN_ALL = 24
 _ALL_COMPARTMENTS = Field(min_length=COMPARTMENTS_IN_ALL, max_length=COMPARTMENTS_IN_ALL)
@@ -45,11 +46,11 @@ class Calibration(Row):
     model_config = ConfigDict(extra="forbid")
     zero: Annotated[
         tuple[Annotated[int, Field(strict=True, ge=0, le=65535)], ...], _ALL_COMPARTMENTS
-    ] = (600,) * COMPARTMENTS_IN_ALL
+    ] = (DEFAULT_ZERO,) * COMPARTMENTS_IN_ALL
     """When empty."""
     step: Annotated[
         tuple[Annotated[int, Field(strict=True, ge=1, le=65535)], ...], _ALL_COMPARTMENTS
-    ] = (1400,) * COMPARTMENTS_IN_ALL
+    ] = (DEFAULT_STEP,) * COMPARTMENTS_IN_ALL
     """For each stick."""
 
 

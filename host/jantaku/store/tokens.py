@@ -5,6 +5,7 @@ import secrets
 import sqlite3
 from datetime import datetime, timedelta
 from enum import StrEnum
+from functools import lru_cache
 
 from jantaku.store.roles import Role as Role
 from jantaku.store.rows import Row
@@ -43,6 +44,7 @@ def hashed(secret: str) -> bytes:
 class Tokens:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
+        self._held = lru_cache(maxsize=1024)(self._holder)
 
     def all(self) -> list[Token]:
         return self._select("ORDER BY id")
@@ -59,6 +61,7 @@ class Tokens:
 
     def revoke(self, token_id: int, now: datetime) -> None:
         self._db.execute("DELETE FROM secrets WHERE token_id = ?", (token_id,))
+        self._held.cache_clear()
         self._db.execute(
             "UPDATE tokens SET revoked_at = coalesce(revoked_at, ?) WHERE id = ?",
             (now.isoformat(), token_id),
@@ -75,17 +78,20 @@ class Tokens:
         return secret
 
     def find(self, secret: str, kind: Secret, now: datetime) -> Token | None:
-        token_id = self.holder(secret, kind, now)
+        token_id = self._holder(secret, kind, now)
         return None if token_id is None else self.get(token_id)
 
-    def holder(self, secret: str, kind: Secret, now: datetime) -> int | None:
-        """The id of the token that this secret stands for. Each stream asks before each write."""
-        values = hashed(secret), kind, now.isoformat()
-        row = self._db.execute(_HOLDER, values).fetchone()
-        return row and int(row[0])
+    def holds(self, secret: str, kind: Secret, now: datetime) -> bool:
+        """Quick enough for each write to a stream. Another process's change takes a second."""
+        return self._held(secret, kind, now.replace(microsecond=0)) is not None
 
     def withdraw(self, secret: str, kind: Secret) -> None:
         self._db.execute("DELETE FROM secrets WHERE hash = ? AND kind = ?", (hashed(secret), kind))
+        self._held.cache_clear()
+
+    def _holder(self, secret: str, kind: Secret, now: datetime) -> int | None:
+        row = self._db.execute(_HOLDER, (hashed(secret), kind, now.isoformat())).fetchone()
+        return row and int(row[0])
 
     def _select(self, rest: str, *values: object) -> list[Token]:
         rows = self._db.execute(f"{_TOKENS} {rest}", values)

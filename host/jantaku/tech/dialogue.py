@@ -11,8 +11,9 @@ from jantaku.language import Language, Words
 from jantaku.tech.connectors import INPUTS
 from jantaku.tech.error import TechError
 from jantaku.tech.reach import Line
-from jantaku.tech.wiring import NO_SIGNAL, describe
+from jantaku.tech.wiring import describe
 from jantaku_protocol import codec
+from jantaku_protocol.conventions import NO_SIGNAL
 
 POLL_S = 0.05
 _REST_WITHIN_S = 120

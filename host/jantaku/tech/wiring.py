@@ -8,7 +8,6 @@ from jantaku.tech.connectors import INPUTS, OUTPUTS, TRAY, Wire
 from jantaku_firmware.table.keys import Key
 from jantaku_protocol.conventions import COMPARTMENTS
 
-NO_SIGNAL = 255
 KEY_NAMES = {key: name for name, key in vars(Key).items() if name.isupper()}
 
 MEANINGS = {

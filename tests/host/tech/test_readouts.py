@@ -65,7 +65,7 @@ def test_a_bare_table_gives_its_faults_newest_first_with_times_since_its_start()
     crash, jam = cable.faults()
     assert "ZeroDivisionError" in crash.words.en
     assert crash.at
-    assert jam.words.en.startswith("Side 3")
+    assert jam.words.en.startswith("E18: Side 3")
     assert (jam.at, jam.code, crash.code) == (None, 18, None)
     assert [fault.words for fault in cable.faults()] == [crash.words, jam.words]
 

@@ -6,7 +6,7 @@ the rush. In the calm after it, a hand takes 2 minutes.
 
 import heapq
 import selectors
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import chain
 from random import Random
 from time import time
@@ -44,12 +44,10 @@ class Spells(NamedTuple):
 
 
 class Hall:
-    """Tables in play, and one more for each backlog, which comes back from an outage."""
+    """Tables in play, and two that come back from an outage with this backlog."""
 
-    def __init__(
-        self, games: list[Game], backlogs: Sequence[list[Hand]], tables: int, answer: int
-    ) -> None:
-        self.everyone = [Peer(number + 1, answer) for number in range(tables + len(backlogs))]
+    def __init__(self, games: list[Game], backlog: list[Hand], tables: int, answer: int) -> None:
+        self.everyone = [Peer(number + 1, answer) for number in range(tables + 2)]
         self.peers, self.absentees = self.everyone[:tables], self.everyone[tables:]
         self._hand_s = RUSH_HAND_S
         self.listeners: list[Listener] = []
@@ -61,7 +59,7 @@ class Hall:
         for number, peer in enumerate(self.peers):
             for happening in games[number % len(games)].trays:
                 peer.enter(happening, 0)
-        for absentee, backlog in zip(self.absentees, backlogs, strict=True):
+        for absentee in self.absentees:
             absentee.plugged_in = False
             for happening in chain.from_iterable(backlog):
                 absentee.enter(happening, 0)

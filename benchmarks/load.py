@@ -5,7 +5,6 @@ import json
 import resource
 import sys
 from bisect import bisect_left
-from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from datetime import datetime
 from pathlib import Path
@@ -15,7 +14,7 @@ from tempfile import TemporaryDirectory
 import served
 from figures import Figures, p99
 from hall import Hall, Spell
-from recording import Game, Hand, full_journal, record
+from recording import Game, full_journal, record
 
 from jantaku.store.database import DATABASE, read_only
 from jantaku_protocol import codec
@@ -65,17 +64,16 @@ class Stored:
         ]
 
 
-def measure(
-    games: list[Game], backlogs: Sequence[list[Hand]], tables: int, clients: int, seconds: float
-) -> Figures:
+def measure(games: list[Game], tables: int, clients: int, seconds: float) -> Figures:
+    backlog = full_journal(games)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
-        hall = stack.enter_context(closing(Hall(games, backlogs, tables, codec.Show.CODE)))
+        hall = stack.enter_context(closing(Hall(games, backlog, tables, codec.Show.CODE)))
         data, ports = folder / "daemon", [peer.port for peer in hall.everyone]
         with served.daemon(data, served.make_token(data), ports) as daemon:
             idle, play, drains = hall.run(daemon, seconds, clients)
             peak_mb, stored = daemon.peak_mb(), Stored(data, hall)
-        bare = stack.enter_context(closing(Hall(games, backlogs, tables, codec.Committed.CODE)))
+        bare = stack.enter_context(closing(Hall(games, backlog, tables, codec.Committed.CODE)))
         with served.bare_loop(folder / "bare", [peer.port for peer in bare.everyone]) as loop:
             bare_idle, bare_play, bare_drains = bare.run(loop, min(seconds, BARE_S), 0)
 
@@ -89,11 +87,10 @@ def measure(
     figures.show("CPU in play", f"{play.cores:.0%} of a core", "under 100%", met=play.cores < 1)
     figures.show("Peak memory", f"{peak_mb:.0f} MB", "under 250", met=peak_mb < 250)
     figures.show("CPU idle", f"{idle.cores:.1%} of a core", "under 10%", met=idle.cores < 0.1)
-    for when, drain, backlog in zip(("rush", "calm"), drains, backlogs, strict=True):
-        drained = f"{sum(map(len, backlog)):,} entries, {len(backlog):,} hands"
-        took_s, most_s = drain.seconds, 30 * len(backlog) / len(backlogs[1])
-        what = f"Draining {drained}, in the {when}"
-        figures.show(what, f"{took_s:.1f} s", f"under {most_s:.0f}", met=took_s < most_s)
+    figures.show("A full journal", f"{sum(map(len, backlog)):,} entries, {len(backlog):,} hands")
+    for when, drain in zip(("rush", "calm"), drains, strict=True):
+        took_s = drain.seconds
+        figures.show(f"Draining it in the {when}", f"{took_s:.1f} s", "under 30", met=took_s < 30)
         figures.latency("  meanwhile, an entry to its display state", hall.answers_ms(drain), 100)
         figures.latency("  meanwhile, an entry to a stream client", stored.events_ms(drain), 100)
     print("The bare loop, and the daemon as a multiple of it:")
@@ -102,6 +99,7 @@ def measure(
         ("p99 answer", p99(answers_ms), p99(bare_ms), "ms"),
         ("CPU in play", 100 * play.cores, 100 * bare_play.cores, "%"),
         ("CPU idle", 100 * idle.cores, 100 * bare_idle.cores, "%"),
+        ("Draining in the rush", drains[0].seconds, bare_drains[0].seconds, "s"),
         ("Draining in the calm", drains[1].seconds, bare_drains[1].seconds, "s"),
     ):
         figures.show(what, f"{other:.1f} {unit}: {own / other:.1f}x")
@@ -113,15 +111,9 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=256)
     parser.add_argument("--clients", type=int, default=100)
     parser.add_argument("--seconds", type=float, default=300, help="of the rush, before a drain")
-    parser.add_argument(
-        "--share", type=float, default=0.1, help="of a journal, drained in the rush"
-    )
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    games = record()
-    full = full_journal(games)
-    backlogs = full[: round(options.share * len(full))], full
-    sys.exit(measure(games, backlogs, options.tables, options.clients, options.seconds).missed)
+    sys.exit(measure(record(), options.tables, options.clients, options.seconds).missed)
 
 
 if __name__ == "__main__":

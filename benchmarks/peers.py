@@ -10,8 +10,8 @@ from time import monotonic, time
 
 from recording import Happening
 
-from jantaku_firmware.table.feed import WINDOW
 from jantaku_protocol import codec
+from jantaku_protocol.conventions import ENTRIES_AHEAD
 from jantaku_protocol.link import TABLE, Link
 
 _EVENT_ID = re.compile(rb"^id: (\d+)\n", re.MULTILINE)
@@ -86,7 +86,7 @@ class Peer:
         if code == self._answer:
             self.answered_s += [time()] * (sequence - len(self.answered_s))
         if code == codec.Committed.CODE:
-            self._sent, self._limit = max(self._sent, sequence), sequence + WINDOW
+            self._sent, self._limit = max(self._sent, sequence), sequence + ENTRIES_AHEAD
         elif code == codec.Show.CODE:
             self._show = message
         elif code == codec.Identify.CODE:

@@ -3,6 +3,9 @@
 # The largest integer that MicroPython holds without allocating, and so that a message carries.
 SMALL_INT = 2**30 - 1
 
+# How many entries a table sends beyond the last that the host has committed.
+ENTRIES_AHEAD = 32
+
 NO_SIDE = 4
 # In place of an input's or an output's number.
 NO_SIGNAL = 255

@@ -2,8 +2,7 @@
 
 from jantaku_firmware.table.journal import Journal
 from jantaku_protocol.codec import Entry
-
-WINDOW = 32
+from jantaku_protocol.conventions import ENTRIES_AHEAD
 
 
 class Feed:
@@ -17,7 +16,7 @@ class Feed:
         if sequence > self._journal.last:
             return False
         self._sent = max(self._sent, sequence)
-        self._limit = max(sequence, self._journal.first - 1) + WINDOW
+        self._limit = max(sequence, self._journal.first - 1) + ENTRIES_AHEAD
         return True
 
     def next_entry(self) -> Entry | None:

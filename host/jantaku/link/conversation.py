@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from jantaku_protocol import codec, wire
+from jantaku_protocol.conventions import ENTRIES_AHEAD
 from jantaku_protocol.link import HOST, WINDOW, Link
 
 log = logging.getLogger(__name__)
 
-# A table keeps 32 entries in flight. More than this can only be a peer that babbles.
-MAX_WAITING_ENTRIES = 256
+# More than this can only come from a peer that babbles.
+MAX_WAITING_ENTRIES = 8 * ENTRIES_AHEAD
 KEPT_CHUNKS = 256
 
 
@@ -45,6 +46,12 @@ class Conversation:
     def delivered(self) -> bool:
         """Whether all that was said has reached the table."""
         return not self._unsent and self._link.room() == WINDOW
+
+    @property
+    def more_coming(self) -> bool:
+        """Whether the table will add to `entries` from its backlog, before any is committed."""
+        entries, last = self.entries, self.span.last if self.span else 0
+        return 0 < len(entries) < ENTRIES_AHEAD and entries[-1].sequence < last
 
     def hear(self, data: bytes, now_ms: int) -> None:
         self._note(data, now_ms, from_table=True)

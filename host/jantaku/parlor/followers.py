@@ -9,7 +9,7 @@ from jantaku.store.store import Store
 
 PAGE = 200
 # The pause between two wakings, for each follower. It bounds their share of the loop.
-REST_S = 0.0003
+REST_S = 0.00035
 
 Page = tuple[NewsRow, ...]
 

@@ -21,10 +21,13 @@ from jantaku.rules.model import Rules
 from jantaku.store.rows import Firmware, Setup
 from jantaku.store.store import Store
 from jantaku_protocol import codec
+from jantaku_protocol.conventions import ENTRIES_AHEAD
 
 log = logging.getLogger(__name__)
 
 RETRY_STORE_MS = 2000
+# Of one table's entries in one turn, however many tables have some.
+LEAST_SHARE = 4
 
 Furnish = Callable[[str], tuple[Rules, Setup]]
 """The rules and set-up of a table that is seen for the first time, given its port."""
@@ -149,7 +152,7 @@ class Parlor:
         due, now_ms, outgoing = set(self._due), self.clock.link_ms(), {}
         if due and (self.trouble is None or now_ms >= self._retry_ms):
             self._due.clear()
-            self._act(sorted(due))
+            self._act(sorted(due), patient=not timers)
         for port in self._conversations if timers else self._conversations.keys() & due:
             conversation = self._conversations[port]
             if data := conversation.outgoing(now_ms):
@@ -167,11 +170,18 @@ class Parlor:
                 table.minutes_left, connection.stale = left, True
                 self._due.add(port)
 
-    def _act(self, ports: list[str]) -> None:
+    def _act(self, ports: list[str], *, patient: bool) -> None:
+        """A backlog is taken in large batches, but in small ones while others are waiting."""
+        talking = [
+            each for port in ports if (each := self._conversations.get(port)) and each.entries
+        ]
+        share = max(ENTRIES_AHEAD // (len(talking) or 1), LEAST_SHARE)
+        if patient and len(talking) == 1 and talking[0].more_coming:
+            share = 0
         try:
             with self.store.transaction():
                 for port in ports:
-                    self._take(port)
+                    self._take(port, share)
         except sqlite3.Error as error:
             self._stall(error)
             return
@@ -210,7 +220,7 @@ class Parlor:
         for port in self._conversations:
             self.opened(port)
 
-    def _take(self, port: str) -> None:
+    def _take(self, port: str, share: int) -> None:
         conversation, now = self._conversations.get(port), self.clock.now()
         number = conversation.connection if conversation else None
         if (connection := self._connections.get(port)) and connection.number != number:
@@ -221,8 +231,11 @@ class Parlor:
             table = self._identify(port, conversation.identity)
             self._connections[port] = _Connection(number, table.id, Journal(conversation.span, now))
         connection = self._connections[port]
-        if entries := conversation.entries:
-            conversation.entries, connection.stale = [], True
+        entries, conversation.entries = conversation.entries[:share], conversation.entries[share:]
+        if conversation.entries:
+            self._due.add(port)
+        if entries:
+            connection.stale = True
             table = self.tables[connection.table_id]
             self.tables[table.id] = take_entries(
                 self.store, table, connection.journal, entries, now

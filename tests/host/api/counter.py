@@ -103,7 +103,7 @@ class Counter:
     def __exit__(self, *_):
         self._stack.close()
         self.on_loop(self.daemon.followers.end)
-        eventually(lambda: not self._site.streams.total())
+        eventually(lambda: not self.site.streams.total())
         self._loop.call_soon_threadsafe(self._task.cancel)
         self._thread.join()
 
@@ -164,11 +164,11 @@ class Counter:
         self._loop, self._task = asyncio.get_running_loop(), asyncio.current_task()
         self.daemon = Daemon(store, lambda _: (self.rules, Setup()), (), usb=False)
         self.daemon.parlor.clock, self.daemon.ports.write = self.clock, self._write
-        self._site = Site(self.daemon, self.settings)
-        await serve(self._site, mounts=[self._mount], listening=self._started.put)
+        self.site = Site(self.daemon, self.settings)
+        await serve(self.site, mounts=[self._mount], listening=self._started.put)
 
     def _mount(self, app):
-        Checkup(self._site, Backups(self.settings, BackupPlan()), None).mount(app)
+        Checkup(self.site, Backups(self.settings, BackupPlan()), None).mount(app)
 
 
 def eventually(condition):

@@ -1,5 +1,6 @@
 """The event stream."""
 
+import json
 from itertools import islice
 
 from pydantic import TypeAdapter
@@ -48,6 +49,9 @@ def test_a_revoked_token_hears_no_more(counter, api):
     admin = counter.client("admin")
     made = admin.ok("POST", "/tokens", {"name": "till", "role": "viewer"})
     with counter.client(token=made["token"]).follow() as events:
+        api.new_game()
+        last = api.read("/tables")["last_event_id"]
+        assert any(number == last for number, _ in events)
         admin.ok("POST", f"/tokens/{made['id']}/revoke")
         api.new_game()
         assert list(events) == []
@@ -63,6 +67,27 @@ def test_a_guest_hears_only_that_its_table_changed_until_the_key_is_renewed(coun
         api.ok("POST", "/tables/1/guest-key")
         api.new_game(table=1)
         assert list(events) == []
+
+
+def test_a_client_that_stops_reading_is_dropped_and_one_that_reads_is_not(
+    counter, api, monkeypatch
+):
+    monkeypatch.setattr(streams, "PING_S", 0.05)
+    monkeypatch.setattr(streams, "SEND_WITHIN_S", 3)
+    store, open_now = counter.daemon.parlor.store, counter.site.streams
+    latest = api.read("/tables")["last_event_id"]
+
+    def flood():
+        with counter.daemon.transaction():
+            for _ in range(400):
+                store.add_news("table.changed", json.dumps({"type": "x" * 100_000}))
+
+    counter.on_loop(flood)
+    with api.follow() as reading, api.stream("GET", "/events", params={"after": latest}):
+        assert open_now[None] == 2
+        eventually(lambda: open_now[None] < 2)
+        api.new_game()
+        assert next(reading)[1]["type"] == "table.changed"
 
 
 def test_streams_are_limited_and_a_closed_one_makes_room(api, monkeypatch):

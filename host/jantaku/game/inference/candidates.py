@@ -90,7 +90,7 @@ def from_zero(state: State, trays: Sequence[int]) -> tuple[State, Changes]:
     return start, tuple(map(sub, trays, state.scores))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def without_winner(rules: Rules, start: State, moved: Moved) -> tuple[Candidate, ...]:
     """Those that move no tray the opposite way. The first is a draw, whether or not it does."""
     return tuple(_priced(rules, start, *each) for each in _endings(rules, start, moved))

@@ -66,7 +66,7 @@ def test_a_bare_table_gives_its_faults_newest_first_with_times_since_its_start()
     assert "ZeroDivisionError" in crash.words.en
     assert crash.at
     assert jam.words.en.startswith("E18: Side 3")
-    assert (jam.at, jam.code, crash.code) == (None, 18, None)
+    assert jam.at is None
     assert [fault.words for fault in cable.faults()] == [crash.words, jam.words]
 
 

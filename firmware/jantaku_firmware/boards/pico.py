@@ -18,8 +18,10 @@ if TYPE_CHECKING:
     from jantaku_firmware.table.board import Memory, Serial, Slots
 
 _WATCHDOG_MS = 2000
-# The watchdog's first scratch register, which only a power cut clears.
+# The watchdog's first scratch register, which a power cut or the boot ROM clears.
 _SCRATCH = 0x4005800C
+# The boot ROM also restarts the chip by its watchdog, after flashing. This bit tells the two apart.
+_WAS_RUNNING = 0x100
 _IO_HERTZ = 4_000_000
 _DISPLAY_HERTZ = 2_000_000
 
@@ -38,8 +40,9 @@ class Pico:
         self.serial = serial
         self.slots = slots
         self.chip_id: bytes = machine.unique_id()
-        self.restarted_by_watchdog: bool = machine.reset_cause() == machine.WDT_RESET
-        self.last_stage: int = machine.mem32[_SCRATCH] & 0xFF
+        mark = machine.mem32[_SCRATCH] if machine.reset_cause() == machine.WDT_RESET else 0
+        self.restarted_by_watchdog: bool = mark & _WAS_RUNNING != 0
+        self.last_stage: int = mark & 0xFF
         self.mark(0)
         self.inputs = bytearray(INPUT_BYTES)
         self.outputs = bytearray(OUTPUT_BYTES)
@@ -133,7 +136,7 @@ class Pico:
         self._leds[2].value(fault)
 
     def mark(self, stage: int) -> None:
-        machine.mem32[_SCRATCH] = stage
+        machine.mem32[_SCRATCH] = _WAS_RUNNING | stage
 
     def random_below(self, bound: int) -> int:
         if bound < 1:

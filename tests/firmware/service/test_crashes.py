@@ -36,6 +36,13 @@ def test_a_power_cut_in_the_restart_does_not_lose_the_exception(written):
     assert any("ZeroDivisionError" in getattr(each, "error", "") for each in restart(table))
 
 
+def test_the_boot_roms_restart_after_flashing_is_no_crash():
+    table = connected()
+    table.rig.runner._scratch = 0
+    table.rig.runner.start(by_watchdog=True)
+    assert restart(table) == [codec.Booted(codec.BootCause.POWER)]
+
+
 def test_a_hang_is_journalled_with_the_stage_that_it_reached():
     table = connected()
     runner = table.rig.runner

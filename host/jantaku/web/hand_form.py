@@ -26,6 +26,7 @@ Seat = Annotated[int, Field(ge=0, le=3)]
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 _NO_WINNER = Words("和了した人を選んでください。", "Choose the winner.")
 _NO_DISCARDER = Words("放銃した人を選んでください。", "Choose who dealt in.")
+_COUNTED = Words("数え役満", "counted yakuman")
 _NO_VALUE = Words("点数を入力してください。", "Give the hand's value.")
 _NO_SEAT = Words("誰かを選んでください。", "Choose the player.")
 _NO_REASON = Words("種類を選んでください。", "Choose which kind.")
@@ -202,6 +203,8 @@ def value_choices(rules: Rules, chosen: str) -> dict[str, Words]:
     hans = {han: terms.han(han) for han in range(1, scoring.mangan_han)}
     for limit in (Limit.MANGAN, Limit.HANEMAN, Limit.BAIMAN, Limit.SANBAIMAN):
         hans[getattr(scoring, f"{limit}_han")] = terms.LIMITS[limit]
+    if scoring.yakuman_han:
+        hans[scoring.yakuman_han] = _COUNTED
     if chosen.isdigit():
         hans.setdefault(int(chosen), terms.han(int(chosen)))
     choices = {str(han): hans[han] for han in sorted(hans)} | {"y1": terms.LIMITS[Limit.YAKUMAN]}

@@ -6,7 +6,8 @@ import re
 
 import pytest
 
-from jantaku.rules.loader import preset_names
+from jantaku.rules.loader import load_rules, preset_names
+from jantaku.web.hand_form import value_choices
 from tests.host.api.counter import ron
 from tests.host.web.browser import shop  # noqa: F401
 
@@ -74,6 +75,11 @@ def submit(shop, page):  # noqa: F811
 def test_each_kind_of_entry_books_what_its_preview_showed(api, submit, form, changes):
     api.new_game()
     assert [score - 25000 for score in submit("/games/1/entry/0", form)["scores"]] == changes
+
+
+@pytest.mark.parametrize(("rules", "offered"), [("tenhou-4p", True), ("m-league", False)])
+def test_a_counted_yakuman_is_offered_where_the_rules_have_one(rules, offered):
+    assert ("13" in value_choices(load_rules(rules), "")) is offered
 
 
 def test_a_hand_that_was_booked_while_its_form_was_open_is_not_entered_twice(api, page):

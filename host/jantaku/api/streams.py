@@ -79,5 +79,6 @@ class Stream(EventSourceResponse):
 
     def _next_ping(self) -> ServerSentEvent:
         """The last one went, so the client still reads. Timing each write would cost far more."""
-        self._deadline.reschedule(asyncio.get_running_loop().time() + PING_S + SEND_WITHIN_S)
+        if not self._deadline.expired():
+            self._deadline.reschedule(asyncio.get_running_loop().time() + PING_S + SEND_WITHIN_S)
         return ServerSentEvent(comment="ping", sep="\n")

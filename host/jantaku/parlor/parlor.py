@@ -279,6 +279,6 @@ class Parlor:
                 if connection.told.get(message.CODE) != message:
                     connection.told[message.CODE] = message
                     conversation.say(message)
-        if conversation.draft:
+        if conversation.draft and not conversation.entries:
             draft, conversation.draft = conversation.draft, None
             conversation.say(display.preview(table, draft))

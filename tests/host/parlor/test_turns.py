@@ -12,6 +12,8 @@ from jantaku_protocol import codec
 from jantaku_protocol.conventions import ENTRIES_AHEAD
 from jantaku_protocol.link import TABLE, Link
 
+EMPTY_FORM = codec.decode(bytes([codec.Declared.CODE, *[0] * 100])).form
+
 
 class Peer:
     """The least of a table. `commits` has each sequence number that the host has committed."""
@@ -31,6 +33,8 @@ class Peer:
                     self.link.send(codec.encode(codec.JournalSpan(self.id, 1, self.last, 1, 0)))
                 case codec.Committed(sequence=sequence):
                     self.commits.append(sequence)
+                case codec.Preview():
+                    self.previewed_after = self.commits[-1]
 
     def speak(self):
         limit = min(self.last, self.commits[-1] + ENTRIES_AHEAD) if self.commits else 0
@@ -78,6 +82,17 @@ def test_a_backlog_that_stops_short_is_committed_by_the_timers(parlor):
     assert peer.commits == [0]
     turn(parlor, [peer], timers=True)
     assert peer.commits == [0, 5]
+
+
+def test_a_draft_is_previewed_only_after_the_entries_before_it(parlor):
+    peers = connected(parlor, *[0] * 9)
+    for peer in peers:
+        peer.last = LEAST_SHARE + 2
+        peer.speak()
+    peers[0].link.send(codec.encode(codec.Draft(1, EMPTY_FORM)))
+    for _ in range(2):
+        turn(parlor, peers)
+    assert peers[0].previewed_after == LEAST_SHARE + 2
 
 
 def test_a_backlog_gives_way_to_tables_in_play_and_loses_nothing(parlor):

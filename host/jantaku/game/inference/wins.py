@@ -113,12 +113,17 @@ class Ladder:
         if not known and shape.liable and shape.liable.cause is not Liability.OPEN_KAN:
             self.worths = open_to.yakuman
         self.steps = range(len(self.worths))
-        self._priced: dict[int, Candidate] = {}
 
+    @lru_cache(maxsize=16_384)  # noqa: B019 (one bound for all ladders, some of which are long)
     def at(self, step: int) -> Candidate:
-        if step not in self._priced:
-            self._priced[step] = self._price((*self._known, self.worths[step], *self._rest))
-        return self._priced[step]
+        shape, worths = self._shape, (*self._known, self.worths[step], *self._rest)
+        claims = [
+            Claim(seat, worth.value, None, shape.liable if seat == shape.winners[0] else None)
+            for seat, worth in zip(shape.winners, worths, strict=True)
+        ]
+        ending = win_ending(self._rules, self._start, claims, shape.discarder)
+        rarities = [worth.rarity for worth in worths]
+        return Candidate.of(self._rules, self._start, shape.kind, ending, *rarities)
 
     def reaching(self, seat: int, change: int) -> int:
         """The first step at which the winner gains this much, or a payer loses it."""
@@ -145,16 +150,6 @@ class Ladder:
         """The steps at which the winner gains just this."""
         above = self.steps[self.reaching(self.seat, gain) :]
         return list(takewhile(lambda step: self.at(step).changes[self.seat] == gain, above))
-
-    def _price(self, worths: tuple[Worth, ...]) -> Candidate:
-        shape = self._shape
-        claims = [
-            Claim(seat, worth.value, None, shape.liable if seat == shape.winners[0] else None)
-            for seat, worth in zip(shape.winners, worths, strict=True)
-        ]
-        ending = win_ending(self._rules, self._start, claims, shape.discarder)
-        rarities = [worth.rarity for worth in worths]
-        return Candidate.of(self._rules, self._start, shape.kind, ending, *rarities)
 
 
 _base = attrgetter("value.base")

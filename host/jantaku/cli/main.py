@@ -1,11 +1,16 @@
 """Gathers the commands into one program."""
 
+import atexit
+import gc
 from importlib import import_module
 from pkgutil import iter_modules
 
 import typer
 
 from jantaku.cli import commands
+
+# Python's last collection would take a quarter of a short command's time.
+atexit.register(gc.freeze)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 

@@ -69,8 +69,9 @@ def run_daemon(
             typer.launch(listening.link or listening.url)
         # What start-up made lives for good. Walking it would hold up every table at a collection.
         gc.freeze()
-        # So does walking a huge floor's games, and almost nothing that old is a cycle.
-        gc.set_threshold(700, 10, 1000)
+        # So does walking a huge floor's games, and almost nothing that old is a cycle. Young
+        # objects are collected in small lots, and the old ones hardly ever.
+        gc.set_threshold(700, 1, 4000)
 
     async def run(daemon: Daemon) -> None:
         with ExitStack() as stack:

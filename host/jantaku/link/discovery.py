@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from serial.tools import list_ports
 
@@ -10,15 +10,21 @@ from serial.tools import list_ports
 USB_IDS = (0x2E8A, 0x0005)
 
 
-def find_ports(configured: Iterable[str], usb: bool) -> list[str]:
-    """The names to open, one for each device. A configured name wins over the system's."""
+def find_ports(configured: Iterable[str], usb: bool, held: Set[str] = frozenset()) -> list[str]:
+    """The names to open, one for each device. A configured name wins over the system's.
+
+    Those in `held` are open already, and are left out.
+    """
     names = [name for entry in configured for name in _expand(entry)]
     if usb:
         names += [port.device for port in list_ports.comports() if (port.vid, port.pid) == USB_IDS]
+    if held >= set(names):
+        # Following every link on a huge floor would take a thirtieth of the daemon's time.
+        return []
     devices: dict[str, str] = {}
     for name in names:
         devices.setdefault(name if "://" in name else os.path.realpath(name), name)
-    return list(devices.values())
+    return [name for name in devices.values() if name not in held]
 
 
 def _expand(entry: str) -> list[str]:

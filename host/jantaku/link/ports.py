@@ -105,15 +105,15 @@ class Ports:
 
     async def _due(self, threads: Executor) -> list[str]:
         """Every try follows a fresh scan, since a table's old port may now be a printer's."""
+        running = {name: each for name, each in self._attempts.items() if each.running}
         try:
-            scan = threads.submit(find_ports, tuple(self._configured), self._usb)
+            scan = threads.submit(find_ports, tuple(self._configured), self._usb, running.keys())
             found = await asyncio.wrap_future(scan)
         except Exception as error:
             # pyserial can fail in many ways on a device that is unplugged while it is listed.
             log.warning("Cannot list the serial ports: %s. Trying again.", error)
             return []
-        running = {name: each for name, each in self._attempts.items() if each.running}
-        waiting = {n: self._attempts.get(n) or _Attempts() for n in found if n not in running}
+        waiting = {name: self._attempts.get(name) or _Attempts() for name in found}
         self._attempts = running | waiting
         return [name for name, each in waiting.items() if each.next_s <= time.monotonic()]
 

@@ -19,6 +19,8 @@ LONGEST_RETRY_S = 5.0
 MAX_UNSENT_BYTES = 16_384
 # Far above what a table sends, and little enough that a babbling port leaves the loop free.
 MAX_BYTES_PER_S = 500_000
+# A link's window of everyday entries is less, and is read without a pause.
+BURST_BYTES = 1000
 # Threads start only when needed. A port may hold two, and must never wait for another's.
 MAX_THREADS = 1024
 OPEN_FILES = 4096
@@ -174,8 +176,8 @@ class Ports:
             if state.closing.is_set():
                 return
             self._tell(self._listener.received, name, data)
-            if (pause_s := len(data) / MAX_BYTES_PER_S) > 0.001:
-                await asyncio.sleep(pause_s)
+            if len(data) > BURST_BYTES:
+                await asyncio.sleep(len(data) / MAX_BYTES_PER_S)
 
     async def _write(self, name: str, channel: Channel, state: _OpenPort) -> None:
         try:

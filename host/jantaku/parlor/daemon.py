@@ -76,7 +76,8 @@ class Daemon:
         """All the ports that are read in one pass of the loop share one commit."""
         if not self._turn_due:
             self._turn_due = True
-            asyncio.get_running_loop().call_soon(self._turn)
+            # A timer runs last in its pass, so the turn takes what came during the one before.
+            asyncio.get_running_loop().call_later(0, self._turn)
 
     def _turn(self, *, timers: bool = False) -> None:
         self._turn_due = False

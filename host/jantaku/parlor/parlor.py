@@ -16,18 +16,16 @@ from jantaku.parlor.happenings import renew_question
 from jantaku.parlor.intake import Journal, take_entries
 from jantaku.parlor.news import TableChanged, TableOffline, TableOnline
 from jantaku.parlor.restores import own_up_to_restore
+from jantaku.parlor.share import Share
 from jantaku.parlor.table import Table
 from jantaku.rules.model import Rules
 from jantaku.store.rows import Firmware, Setup
 from jantaku.store.store import Store
 from jantaku_protocol import codec
-from jantaku_protocol.conventions import ENTRIES_AHEAD
 
 log = logging.getLogger(__name__)
 
 RETRY_STORE_MS = 2000
-# Of one table's entries in one turn, however many tables have some.
-LEAST_SHARE = 4
 
 Furnish = Callable[[str], tuple[Rules, Setup]]
 """The rules and set-up of a table that is seen for the first time, given its port."""
@@ -72,6 +70,7 @@ class Parlor:
         self._connections: dict[str, _Connection] = {}
         self._due: set[str] = set()
         self._touched: list[set[int]] = []
+        self._share = Share()
         self._retry_ms = 0
         own_up_to_restore(store, clock.now())
         self.tables = self._read_tables()
@@ -171,13 +170,8 @@ class Parlor:
                 self._due.add(port)
 
     def _act(self, ports: list[str], *, patient: bool) -> None:
-        """A backlog is taken in large batches, but in small ones while others are waiting."""
-        talking = [
-            each for port in ports if (each := self._conversations.get(port)) and each.entries
-        ]
-        share = max(ENTRIES_AHEAD // (len(talking) or 1), LEAST_SHARE)
-        if patient and len(talking) == 1 and talking[0].more_coming:
-            share = 0
+        talks = [self._conversations[port] for port in ports if port in self._conversations]
+        share = self._share.among(talks, patient=patient)
         try:
             with self.store.transaction():
                 for port in ports:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from jantaku.parlor.parlor import LEAST_SHARE, Parlor
+from jantaku.parlor.parlor import Parlor
+from jantaku.parlor.share import LEAST_SHARE
 from jantaku.rules.loader import load_rules
 from jantaku.sim.floor import VirtualClock
 from jantaku.store.database import connect
@@ -101,6 +102,7 @@ def test_a_backlog_gives_way_to_tables_in_play_and_loses_nothing(parlor):
         peer.last = 1
     turn(parlor, peers)
     assert [peer.commits[-1] for peer in peers] == [LEAST_SHARE] + [1] * 9
-    for _ in range(8):
+    for _ in range(10):
         turn(parlor, peers)
+    assert late.commits[:4] == [0, 4, 12, 24]
     assert parlor.store.committed(late.id) == 100

@@ -1,7 +1,7 @@
 """Messages to and from bytes through construct. Never on the chip.
 
-The host reads with this, and gets the classes and errors of `codec`, so each side checks the other.
-The daemon writes with `codec`, which is several times as fast.
+It has the classes and errors of `codec`, and the tests hold the two to the same results. A
+technician's tools use it. The daemon's link uses `codec`, which is seven times as fast.
 """
 
 from typing import Any

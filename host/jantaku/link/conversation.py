@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from jantaku_protocol import codec, wire
+from jantaku_protocol import codec
 from jantaku_protocol.conventions import ENTRIES_AHEAD
 from jantaku_protocol.link import HOST, WINDOW, Link
 
@@ -63,7 +63,7 @@ class Conversation:
         while (payload := self._link.receive()) is not None:
             self.heard += 1
             try:
-                self._take(wire.parse(payload))
+                self._take(codec.decode(payload))
             except codec.Unsupported:
                 self.say(codec.Refused(payload[0], codec.RefusedReason.UNSUPPORTED))
             except codec.Malformed as error:

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import lru_cache
 
 from jantaku.language import Words
 from jantaku.parlor.happenings import happen
@@ -14,7 +13,7 @@ from jantaku.parlor.table import Table
 from jantaku.store.notices import NoticeKind
 from jantaku.store.rows import Memory
 from jantaku.store.store import Store
-from jantaku_protocol import codec, wire
+from jantaku_protocol import codec
 
 log = logging.getLogger(__name__)
 
@@ -22,8 +21,6 @@ _UNUSABLE = Words(
     "卓の記録を1件処理できませんでした。点数を確認してください。",
     "One of the table's entries could not be applied. Check its scores.",
 )
-# Most happenings recur byte for byte.
-_parse = lru_cache(maxsize=1024)(wire.parse)
 
 
 @dataclass(frozen=True)
@@ -84,7 +81,7 @@ def _take(
 def _apply(table: Table, entry: codec.Entry, at: datetime) -> None:
     # What newer firmware enters is kept, and means nothing here.
     with suppress(codec.Unsupported):
-        happen(table, _parse(entry.happening), at)
+        happen(table, codec.decode(entry.happening), at)
         table.save_bookings(at)
 
 

@@ -6,6 +6,8 @@ from jantaku.link.conversation import Conversation
 from jantaku_protocol.conventions import ENTRIES_AHEAD
 
 LEAST_SHARE = 4
+# By how many tables have entries waiting, from one.
+_SHARES = (ENTRIES_AHEAD, ENTRIES_AHEAD, 12, 8, 6, LEAST_SHARE)
 
 
 class Share:
@@ -22,6 +24,6 @@ class Share:
         waiting = [each for each in conversations if each.entries]
         if not waiting or (patient and len(waiting) == 1 and waiting[0].more_coming):
             return 0
-        fair = max(ENTRIES_AHEAD // len(waiting), LEAST_SHARE)
+        fair = _SHARES[min(len(waiting), len(_SHARES)) - 1]
         self._entries = min(fair, self._entries + LEAST_SHARE)
         return self._entries

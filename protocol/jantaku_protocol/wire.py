@@ -1,7 +1,7 @@
 """Messages to and from bytes through construct. Never on the chip.
 
 It has the classes and errors of `codec`, and the tests hold the two to the same results. A
-technician's tools use it. The daemon's link uses `codec`, which is seven times as fast.
+technician's tools use it. The daemon uses `codec`, which is seven times as fast.
 """
 
 from typing import Any

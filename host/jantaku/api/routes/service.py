@@ -21,7 +21,7 @@ from jantaku.parlor.spares import replace_controller
 from jantaku.store.fittings import Calibration, Tuning
 from jantaku.store.notices import Notice, NoticeKind
 from jantaku.store.tokens import Role
-from jantaku_protocol import codec, wire
+from jantaku_protocol import codec
 
 ANSWER_WITHIN_S = 3
 MOST_FAULTS = 200
@@ -127,7 +127,7 @@ async def query_table(site: Here, table_id: PathId, query: WireMessage) -> WireM
     conversation.listeners.append(listen)
     try:
         site.daemon.say(table_id, message)
-        return WireMessage(hex=wire.build(await asyncio.wait_for(answer, ANSWER_WITHIN_S)).hex())
+        return WireMessage(hex=codec.encode(await asyncio.wait_for(answer, ANSWER_WITHIN_S)).hex())
     except TimeoutError:
         raise offline(table.name) from None
     finally:
@@ -167,7 +167,7 @@ def _conversation(site: Site, table_id: int) -> Conversation:
 
 def _query(payload: bytes) -> codec.Message:
     try:
-        message = wire.parse(payload)
+        message = codec.decode(payload)
     except (codec.Unsupported, codec.Malformed):
         message = None
     if message is None or type(message) not in ANSWERS:

@@ -35,7 +35,7 @@ setup: .venv/installed .venv/micropython
 # The simulator looks here, then on PATH, and otherwise runs the firmware on CPython and says so.
 .venv/micropython: | .venv/runs
 ifneq ($(CONDA),)
-	command -v micropython >/dev/null || \
+	@command -v micropython >/dev/null || \
 	$(CONDA) create -q -y -p "$(CURDIR)/$@" --override-channels -c conda-forge micropython || \
 	echo "MicroPython could not be installed, so the simulator will use CPython."
 endif

@@ -31,7 +31,7 @@ WRAP_AFTER_MS = 10_000
 # timer started by that movement ends at most 3% late.
 _STRIDE_AFTER_MS = 600
 _STRIDE_SHARE = 32
-_LONGEST_STRIDE_MS = 4000
+LONGEST_STRIDE_MS = 4000
 # The firmware has finished what it was doing when this many scans have shown no sign of work.
 _CALM_SCANS = 12
 MOST_SERVING_SCANS = 300
@@ -125,7 +125,7 @@ class Runner:
         """Spends a moment of link time with no player doing anything."""
         nap_ms = _NAP_MS
         if self._speed is not None and self.wire.now_ms() - self._acted_ms >= _NEXT_ACT_MS:
-            self._advance(self._due_ms(self._speed))
+            self._advance(self._due_ms(self._speed, SCAN_MS))
             if self.now_ms - self.stirred_ms < _STRIDE_AFTER_MS:
                 nap_ms = _SHORT_NAP_MS
         self._serve()
@@ -151,7 +151,7 @@ class Runner:
         if quiet_ms < _STRIDE_AFTER_MS:
             alone = self.now_ms - self.touched_ms >= _STRIDE_AFTER_MS
             return self.build_scan_ms if alone and self.mechanism.only_builds else SCAN_MS
-        return min(quiet_ms // _STRIDE_SHARE, _LONGEST_STRIDE_MS)
+        return min(quiet_ms // _STRIDE_SHARE, LONGEST_STRIDE_MS)
 
     def _step(self, ms: int) -> None:
         circuit = self.circuit
@@ -217,18 +217,18 @@ class Runner:
             self._serve()
             self._gave_up_holding = self.wire.now_ms() - began_ms > LONGEST_HOLD_MS
 
-    def _due_ms(self, speed: float) -> int:
-        """How far table time is behind its pace."""
+    def _due_ms(self, speed: float, stride_ms: int) -> int:
+        """Returns how far table time is behind its pace. Waiting for one stride is not a lag."""
         link_ms, table_ms = self._paced_from
         now_ms = self.wire.now_ms()
         due_ms = table_ms + int((now_ms - link_ms) * speed) - self.now_ms
-        if due_ms > _LONGEST_LAG_MS * speed + SCAN_MS:
-            due_ms = int(_LONGEST_LAG_MS * speed)
+        if due_ms > (most_ms := int(_LONGEST_LAG_MS * speed) + stride_ms):
+            due_ms = most_ms
             self._paced_from = (now_ms, self.now_ms + due_ms)
         return due_ms
 
     def _keep_pace(self, speed: float, stride_ms: int) -> None:
         # Napping a little too long saves waking for every scan.
-        while (early_ms := stride_ms - self._due_ms(speed)) > 0:
+        while (early_ms := stride_ms - self._due_ms(speed, stride_ms)) > 0:
             self.wire.wait(min(max(int(early_ms / speed), _SHORT_NAP_MS), _NAP_MS))
             self._serve()

@@ -1,7 +1,11 @@
+from itertools import pairwise
+
 import pytest
 
+from jantaku.cli.commands.demo import DEFAULT_SPEED
 from jantaku.link.face import read_face
 from jantaku_firmware.sim.rig import Rig
+from jantaku_firmware.sim.runner import LONGEST_STRIDE_MS
 from jantaku_firmware.sim.wires import MemoryWire
 from jantaku_firmware.table import signals
 from jantaku_firmware.table.keys import Key
@@ -157,6 +161,22 @@ def test_a_paced_table_keeps_its_speed_with_and_without_commands():
     while wire.now_ms() - link_ms < 12_000:
         rig.runner.idle()
     assert rig.now_ms() - table_ms == pytest.approx(120_000, abs=3000)
+    assert rig.connected()
+
+
+@pytest.mark.parametrize("speed", [0.5, 1, DEFAULT_SPEED])
+def test_a_paced_table_keeps_its_speed_through_its_longest_stride(speed):
+    rig, host, wire = hosted(speed=speed)
+    times, link_ms, quiet_ms = record_scans(rig), wire.now_ms(), 180_000
+
+    def impatient(data, now_ms):
+        assert now_ms - link_ms < 2 * quiet_ms / speed, "Table time has stopped."
+        return host(data, now_ms)
+
+    wire.host = impatient
+    rig.wait(quiet_ms)
+    assert max(later - earlier for earlier, later in pairwise(times)) == LONGEST_STRIDE_MS
+    assert wire.now_ms() - link_ms == pytest.approx(quiet_ms / speed, rel=0.02)
     assert rig.connected()
 
 

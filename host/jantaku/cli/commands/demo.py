@@ -13,6 +13,8 @@ from jantaku.language import Language
 
 app = typer.Typer()
 
+DEFAULT_SPEED = 10
+
 
 class Field(StrEnum):
     EIGHT = "8"
@@ -30,7 +32,7 @@ def demo(
     tables: Annotated[int, typer.Option(min=1, max=64, help="How many tables to simulate.")] = 4,
     speed: Annotated[
         float, typer.Option(min=0.1, max=100_000, help="How many times as fast as life.")
-    ] = 10,
+    ] = DEFAULT_SPEED,
     tournament: Annotated[
         Field | None,
         typer.Option(help="Play the Ura-Tohoku Cup with this many, on the tables that it needs."),

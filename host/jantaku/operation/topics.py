@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 
 from jantaku.api.site import Site
-from jantaku.api.views import GameSummary, table_view
+from jantaku.api.table_view import table_view
+from jantaku.api.views import GameSummary
 from jantaku.operation.broker import Message
 from jantaku.store.rows import NewsRow
 

@@ -1,4 +1,4 @@
-"""What staff do to games: start them, enter and correct hands, move them and void them."""
+"""What staff do to games: start them, enter and correct hands, and void them."""
 
 from collections.abc import Sequence
 
@@ -8,12 +8,11 @@ from jantaku.game.scorekeeper.keeper import Scorekeeper
 from jantaku.game.scorekeeper.ledger import Ledger
 from jantaku.game.scorekeeper.trays import minus, plus
 from jantaku.game.state import Status
-from jantaku.game.walls import SIDES
 from jantaku.parlor import news, seating
 from jantaku.parlor.bookings import save_events
 from jantaku.parlor.corrections import corrected
 from jantaku.parlor.declined import conflict, no_such
-from jantaku.parlor.floor import check_idle, configure, find_table
+from jantaku.parlor.floor import check_idle, find_table
 from jantaku.parlor.parlor import Parlor
 from jantaku.parlor.table import Game, Table
 from jantaku.parlor.tournament_games import warn_of_other_seating
@@ -36,10 +35,10 @@ def start(
     parlor: Parlor, table_id: int, first_dealer: int | None, start: Start, author: Author
 ) -> int:
     """`first_dealer` is a side. Returns the game's id."""
-    _check_ready(find_table(parlor, table_id))
+    check_ready(find_table(parlor, table_id))
     now = parlor.clock.now()
     with parlor.changing(table_id) as table:
-        row = table.start_game(_sides(table, first_dealer)[0], start, now).row
+        row = table.start_game(sides_by_seat(table, first_dealer)[0], start, now).row
         step = Step(at=now, action=Action.STARTED, revision=row.revision)
         parlor.store.trail.add(row.id, step, author)
     return row.id
@@ -47,7 +46,7 @@ def start(
 
 def enter(parlor: Parlor, row: GameRow, event: Event, author: Author) -> None:
     """As if it were keyed in. A hand's result takes the place of one that is provisional."""
-    keeper, now = _in_play(parlor, row).keeper, parlor.clock.now()
+    keeper, now = game_in_play(parlor, row).keeper, parlor.clock.now()
     with parlor.changing(row.table_id) as table:
         if not isinstance(event, Win | Draw | Abort | Chombo | Sticks):
             keeper.confirm()
@@ -123,42 +122,6 @@ def void(parlor: Parlor, row: GameRow, author: Author) -> None:
         table.announce(news.GameVoided(at=now, table=table.id, game=row.id))
 
 
-def move(
-    parlor: Parlor, row: GameRow, table_id: int, first_dealer: int | None, author: Author
-) -> None:
-    """The other table takes the game's rules and its players, in place of any who sat there."""
-    game, store, now = _in_play(parlor, row), parlor.store, parlor.clock.now()
-    _check_ready(find_table(parlor, table_id))
-    with parlor.changing(row.table_id) as source, parlor.changing(table_id) as target:
-        game.keeper.confirm()
-        source.save(now)
-        _in_play(parlor, row)
-        source.release()
-        target.release()
-        if target.rules != row.rules:
-            configure(parlor, table_id, row.rules, target.row.setup)
-        same_sides = first_dealer is None and target.seated == source.seated
-        sides = _sides(target, row.sides[0] if same_sides else first_dealer)
-        moved = store.save_game(game.row._replace(table_id=table_id, sides=sides))
-        arrived = target.take_game(moved, game.keeper.seen.now_s, game.keeper.seen.stakes)
-        went_ahead = {who.player for who in target.row.seating if who and who.player}
-        movers = [
-            who if who.player in went_ahead else source.row.seating[side]
-            for who, side in zip(row.occupants, row.sides, strict=True)
-        ]
-        seating.set_seating(parlor, target, tuple(arrived.by_side(movers, None)))
-        flags = [source.memory.leaving[side] for side in row.sides]
-        target.memory.leaving = arrived.by_side(flags, None)
-        seating.set_seating(parlor, source, (None,) * SIDES)
-        source.memory.leaving = [None] * SIDES
-        target.memory.deadline, source.memory.deadline = source.memory.deadline, None
-        step = Step(at=now, action=Action.MOVED, revision=moved.revision, table_before=source.id)
-        store.trail.add(row.id, step, author)
-        target.announce(
-            news.GameMoved(at=now, table=table_id, game=row.id, table_before=source.id, sides=sides)
-        )
-
-
 def _allow_for(keeper: Scorekeeper, new: Ledger, *, asks: bool) -> None:
     """Makes the displays ask for the sticks that a correction moves."""
     seen = keeper.seen
@@ -173,7 +136,7 @@ def _allow_for(keeper: Scorekeeper, new: Ledger, *, asks: bool) -> None:
         seen.wrong = False
 
 
-def _in_play(parlor: Parlor, row: GameRow) -> Game:
+def game_in_play(parlor: Parlor, row: GameRow) -> Game:
     if (game := on_its_table(parlor, row)) and not game.finished:
         return game
     raise conflict(
@@ -187,7 +150,7 @@ def _check_not_void(row: GameRow) -> None:
         raise conflict("このゲームは無効になっています。", "The game is void.")
 
 
-def _check_ready(table: Table) -> None:
+def check_ready(table: Table) -> None:
     check_idle(table)
     if table.row.use.kind is UseKind.OUT_OF_SERVICE:
         raise conflict(
@@ -200,7 +163,7 @@ def _check_ready(table: Table) -> None:
         )
 
 
-def _sides(table: Table, first_dealer: int | None) -> tuple[int, ...]:
+def sides_by_seat(table: Table, first_dealer: int | None) -> tuple[int, ...]:
     """The side of each seat."""
     seated = table.seated
     if first_dealer is not None and first_dealer not in seated:

@@ -10,6 +10,7 @@ from jantaku.parlor import games, news, seating
 from jantaku.parlor.declined import conflict
 from jantaku.parlor.floor import check_idle, configure, find_table
 from jantaku.parlor.parlor import Parlor
+from jantaku.parlor.players import save_player
 from jantaku.parlor.table import Table
 from jantaku.parlor.tournament_games import Progress, outdated_warning
 from jantaku.rules.model import Rules
@@ -47,7 +48,7 @@ def save(parlor: Parlor, tournament_id: int, tournament: Tournament) -> None:
 def enter(parlor: Parlor, tournament: Tournament, names: Sequence[str]) -> Tournament:
     """Each is a new player: a name alone does not say that it is somebody the parlor knows."""
     entrants.check_room(tournament, len(names))
-    players = [seating.save_player(parlor, None, name, None) for name in names]
+    players = [save_player(parlor, None, name, None) for name in names]
     return entrants.enter(tournament, players)
 
 

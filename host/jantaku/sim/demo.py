@@ -14,6 +14,7 @@ from jantaku.game.state import Status
 from jantaku.game.walls import SIDES
 from jantaku.parlor import seating
 from jantaku.parlor.daemon import Daemon
+from jantaku.parlor.players import save_player
 from jantaku.rules.loader import load_rules
 from jantaku.rules.model import Rules
 from jantaku.sim.players import Players, Stuck
@@ -141,5 +142,5 @@ class Demo(DemoTables):
             for side in table.seated:
                 lap, at = divmod(index * SIDES + side, len(_NAMES))
                 name = f"{_NAMES[at]} {lap + 1}" if lap else _NAMES[at]
-                occupants[side] = Occupant(player=seating.save_player(parlor, None, name, None))
+                occupants[side] = Occupant(player=save_player(parlor, None, name, None))
             seating.seat(parlor, table_id, tuple(occupants), Author("demo"))

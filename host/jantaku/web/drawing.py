@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from jantaku.api import views
+from jantaku.api import table_view
 from jantaku.api.site import Site
 from jantaku.game.ranks import ranks
 from jantaku.game.state import WINDS, State, Status
@@ -33,7 +33,7 @@ class Place(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    view: views.Table
+    view: table_view.Table
     rules: Rules
     places: list[Place]
     state: State | None
@@ -90,7 +90,7 @@ def seat_names(site: Site, row: GameRow) -> list[Words]:
 
 def drawing(site: Site, table_id: int) -> Drawing:
     table = find_table(site.parlor, table_id)
-    view, now = views.table_view(site, table_id), site.now()
+    view, now = table_view.table_view(site, table_id), site.now()
     state = table.game.keeper.shown.state if table.game else None
     standings: dict[int, Standing] = {}
     occupants: list[Occupant | None] = list(view.seating)

@@ -53,18 +53,12 @@ class Correction(GameChange):
     """If the game then ends sooner, drop what followed rather than refuse."""
 
 
-class Move(GameChange):
-    table: Id
-    first_dealer: SideNumber | None = None
-    """The side of seat 0 there. Without it, everybody keeps their side if they can."""
-
-
 class SeatsChange(GameChange):
     seats: Annotated[tuple[OccupantChange, ...], Field(min_length=3, max_length=4)]
     """By seat."""
 
 
-def _change(
+def change_game(
     write: Writer,
     game_id: int,
     change: GameChange,
@@ -103,7 +97,7 @@ async def enter_event(
     def do(row: GameRow, author: Author) -> None:
         games.enter(site.parlor, row, entry.event, author)
 
-    return _change(write, game_id, entry, preview, do)
+    return change_game(write, game_id, entry, preview, do)
 
 
 @router.post("/{game_id}/corrections")
@@ -116,7 +110,7 @@ async def correct_hand(
         drop = fix.drop_later_hands
         games.correct(site.parlor, row, fix.hand, fix.events, author, drop_later_hands=drop)
 
-    return _change(write, game_id, fix, preview, do)
+    return change_game(write, game_id, fix, preview, do)
 
 
 @router.put("/{game_id}/seats")
@@ -128,19 +122,7 @@ async def set_seats(
     def do(row: GameRow, author: Author) -> None:
         games.set_players(site.parlor, row, tuple(each.stored for each in change.seats), author)
 
-    return _change(write, game_id, change, preview, do)
-
-
-@router.post("/{game_id}/move")
-async def move_game(
-    site: Here, write: Write, game_id: PathId, move: Move, preview: Preview = False
-) -> Game:
-    """The other table takes its rules and players, and shows which sticks to move."""
-
-    def do(row: GameRow, author: Author) -> None:
-        games.move(site.parlor, row, move.table, move.first_dealer, author)
-
-    return _change(write, game_id, move, preview, do)
+    return change_game(write, game_id, change, preview, do)
 
 
 @router.post("/{game_id}/void")
@@ -152,4 +134,4 @@ async def void_game(
     def do(row: GameRow, author: Author) -> None:
         games.void(site.parlor, row, author)
 
-    return _change(write, game_id, change, preview, do)
+    return change_game(write, game_id, change, preview, do)

@@ -9,7 +9,7 @@ from jantaku.api.access import VIEWER
 from jantaku.api.fields import PathId
 from jantaku.api.problems import offline
 from jantaku.api.site import Here
-from jantaku.api.views import side_or_none
+from jantaku.api.table_view import side_or_none
 from jantaku.game.answer import Reply
 from jantaku.game.walls import SIDES
 from jantaku.link.face import ScoreRow, read_face

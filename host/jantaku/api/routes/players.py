@@ -1,19 +1,15 @@
-"""Players, and where they sit."""
+"""Lists, adds, changes and erases the parlor's players."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import Field
 
 from jantaku.api.access import ADMIN, STAFF, VIEWER
-from jantaku.api.fields import Body, Id, Name, OccupantChange, Page, Paged, PathId, PathSide
+from jantaku.api.fields import Body, Name, Page, Paged, PathId
 from jantaku.api.site import Here
-from jantaku.api.views import Table, table_view
 from jantaku.api.writing import Write
-from jantaku.parlor import seating
-from jantaku.parlor.declined import check_revision
-from jantaku.parlor.floor import find_table
-from jantaku.store.rows import Leaving, Player
+from jantaku.parlor import players
+from jantaku.store.rows import Player
 
 router = APIRouter(tags=["players"])
 
@@ -29,17 +25,6 @@ class PlayerChange(Body):
     name: Name | None = None
     external_id: Name | None = None
     """Null takes it away."""
-
-
-class SeatingChange(Body):
-    revision: Id | None = None
-    """If given, it must be the table's."""
-    seating: Annotated[tuple[OccupantChange | None, ...], Field(min_length=4, max_length=4)]
-    """By side. Null where nobody sits."""
-
-
-class LeavingChange(Body):
-    leaving: Leaving | None
 
 
 @router.get("/players", dependencies=[VIEWER])
@@ -58,14 +43,14 @@ async def list_players(
 @router.post("/players", status_code=201, dependencies=[STAFF])
 async def add_player(site: Here, write: Write, new: NewPlayer) -> Player:
     player_id = write.once(
-        lambda: seating.save_player(site.parlor, None, new.name, new.external_id)
+        lambda: players.save_player(site.parlor, None, new.name, new.external_id)
     )
-    return seating.find_player(site.parlor, player_id)
+    return players.find_player(site.parlor, player_id)
 
 
 @router.get("/players/{player_id}", dependencies=[VIEWER])
 async def get_player(site: Here, player_id: PathId) -> Player:
-    return seating.find_player(site.parlor, player_id)
+    return players.find_player(site.parlor, player_id)
 
 
 @router.patch("/players/{player_id}", dependencies=[STAFF])
@@ -75,12 +60,12 @@ async def change_player(
     """Their past games show the change too."""
 
     def act() -> int:
-        player = seating.find_player(site.parlor, player_id)
+        player = players.find_player(site.parlor, player_id)
         source = change if "external_id" in change.model_fields_set else player
         name = change.name or player.name
-        return seating.save_player(site.parlor, player_id, name, source.external_id)
+        return players.save_player(site.parlor, player_id, name, source.external_id)
 
-    return seating.find_player(site.parlor, write.once(act))
+    return players.find_player(site.parlor, write.once(act))
 
 
 @router.delete("/players/{player_id}", status_code=204, dependencies=[ADMIN])
@@ -88,34 +73,8 @@ async def erase_player(site: Here, write: Write, player_id: PathId) -> None:
     """Erases their name and external id for good. Their games stay, without a name."""
 
     def act() -> int:
-        seating.erase_player(site.parlor, player_id)
+        players.erase_player(site.parlor, player_id)
         return player_id
 
     write.once(act)
     site.store.scrub()
-
-
-@router.put("/tables/{table_id}/seating", dependencies=[STAFF])
-async def set_seating(site: Here, write: Write, table_id: PathId, change: SeatingChange) -> Table:
-    """It holds for the game in play, and for those that follow."""
-
-    def act() -> int:
-        check_revision(find_table(site.parlor, table_id).row.revision, change.revision)
-        occupants = tuple(each.stored if each else None for each in change.seating)
-        seating.seat(site.parlor, table_id, occupants, write.author())
-        return table_id
-
-    return table_view(site, write.once(act))
-
-
-@router.put("/tables/{table_id}/leaving/{side}", dependencies=[STAFF])
-async def set_leaving(
-    site: Here, write: Write, table_id: PathId, side: PathSide, change: LeavingChange
-) -> Table:
-    """Raises or lowers a side's last-game flag, and its lamp."""
-
-    def act() -> int:
-        seating.set_leaving(site.parlor, find_table(site.parlor, table_id).id, side, change.leaving)
-        return table_id
-
-    return table_view(site, write.once(act))

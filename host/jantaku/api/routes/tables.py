@@ -8,7 +8,7 @@ from pydantic import AwareDatetime, ConfigDict, StrictBool
 from jantaku.api.access import STAFF_OR_TECHNICIAN, VIEWER
 from jantaku.api.fields import Body, Id, Items, Name, PathId, SideNumber
 from jantaku.api.site import Here
-from jantaku.api.views import Table, table_view
+from jantaku.api.table_view import Table, table_view
 from jantaku.api.writing import Write
 from jantaku.parlor import floor
 from jantaku.parlor.declined import check_revision

@@ -10,8 +10,8 @@ from jantaku.api.fields import Day, Paged, PathId, PathSide, QueryId
 from jantaku.api.routes.history import list_games
 from jantaku.parlor.declined import no_such
 from jantaku.parlor.games import find_game, on_its_table
-from jantaku.parlor.seating import find_player
-from jantaku.web.drawing import drawing, drawings
+from jantaku.parlor.players import find_player
+from jantaku.web.drawing import drawing
 from jantaku.web.game_sheet import game_sheet
 from jantaku.web.routes.tables import MOST_CANDIDATES
 from jantaku.web.visit import Visiting
@@ -48,12 +48,6 @@ async def game_page(visit: Visiting, game_id: PathId) -> Response:
         table=drawing(site, row.table_id),
         present=on_its_table(site.parlor, row) is not None,
     )
-
-
-@router.get("/{game_id}/move", dependencies=[STAFF])
-async def move_dialog(visit: Visiting, game_id: PathId) -> Response:
-    ready = [each for each in drawings(visit.site) if each.ready]
-    return visit.render("move.html", row=find_game(visit.site.parlor, game_id), tables=ready)
 
 
 @router.get("/{game_id}/void", dependencies=[STAFF])

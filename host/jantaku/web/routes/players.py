@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Response
 from jantaku.api.access import STAFF, VIEWER
 from jantaku.api.fields import Page, Paged, PathId
 from jantaku.api.routes.players import list_players
-from jantaku.parlor.seating import find_player
+from jantaku.parlor.players import find_player
 from jantaku.store.rows import Player
 from jantaku.web.visit import Visiting
 

@@ -1,0 +1,55 @@
+"""Sets who sits at each side of a table."""
+
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from jantaku.api.access import STAFF
+from jantaku.api.fields import Body, Id, OccupantChange, PathId, PathSide
+from jantaku.api.site import Here
+from jantaku.api.table_view import Table, table_view
+from jantaku.api.writing import Write
+from jantaku.parlor import seating
+from jantaku.parlor.declined import check_revision
+from jantaku.parlor.floor import find_table
+from jantaku.store.rows import Leaving
+
+router = APIRouter(tags=["players"])
+
+
+class SeatingChange(Body):
+    revision: Id | None = None
+    """If given, it must be the table's."""
+    seating: Annotated[tuple[OccupantChange | None, ...], Field(min_length=4, max_length=4)]
+    """By side. Null where nobody sits."""
+
+
+class LeavingChange(Body):
+    leaving: Leaving | None
+
+
+@router.put("/tables/{table_id}/seating", dependencies=[STAFF])
+async def set_seating(site: Here, write: Write, table_id: PathId, change: SeatingChange) -> Table:
+    """It holds for the game in play, and for those that follow."""
+
+    def act() -> int:
+        check_revision(find_table(site.parlor, table_id).row.revision, change.revision)
+        occupants = tuple(each.stored if each else None for each in change.seating)
+        seating.seat(site.parlor, table_id, occupants, write.author())
+        return table_id
+
+    return table_view(site, write.once(act))
+
+
+@router.put("/tables/{table_id}/leaving/{side}", dependencies=[STAFF])
+async def set_leaving(
+    site: Here, write: Write, table_id: PathId, side: PathSide, change: LeavingChange
+) -> Table:
+    """Raises or lowers a side's last-game flag, and its lamp."""
+
+    def act() -> int:
+        seating.set_leaving(site.parlor, find_table(site.parlor, table_id).id, side, change.leaving)
+        return table_id
+
+    return table_view(site, write.once(act))

@@ -1,12 +1,13 @@
 // What taps do, as the markup says:
 //   data-dialog="url"    shows that fragment in the dialog.
 //   data-preview="url"   on a form: after each change, fills its <output> from the url.
-//   data-calls='[[method, path, body], ...]'   on a button or a form: calls the API, in order.
-//     A form's fields go into the first body: "a.b" nests, "a:json" is parsed, empty is null.
-//     In a later call, "$id" and "$revision" are those that the one before answered with.
+//   data-call='[method, path, body]'   on a button or a form: makes that one request.
+//     A form's fields go into the body: "a.b" nests, "a:json" is parsed, "a:number" is read as
+//     people type numbers, and empty is null.
 //   data-confirm="text"  asks first.
 //   data-then="url"      goes there afterwards ("" reloads), and not just refreshes.
-//   data-show="url"      posts the last answer there, and shows the fragment in the dialog.
+//   data-show="url"      posts the answer there, and shows the fragment in the dialog.
+// A dialog or form that is refused as stale stays dead until its user asks for a fresh one.
 
 import { parse, refresh, request } from "./live.js";
 
@@ -16,8 +17,9 @@ const YEAR_S = 365 * 24 * 3600;
 const dialog = document.getElementById("dialog");
 const toast = document.getElementById("toast");
 const noAnswer = document.body.dataset.noAnswer;
-// Calls that got no answer keep their Idempotency-Key, so a second tap cannot do them twice.
-const unanswered = new Map();
+// A button or form that got no answer keeps its Idempotency-Key, so a second tap acts only once.
+const unanswered = new WeakMap();
+const AFRESH = { ja: "最新の内容で開き直す", en: "Open it again as it is now" };
 let previews = 0;
 let reopen;
 
@@ -36,7 +38,11 @@ async function fragment(url, options) {
 async function openDialog(url, options) {
   document.getElementById("dialog-body").replaceChildren(...(await fragment(url, options)));
   if (!dialog.open) dialog.showModal();
-  reopen = () => openDialog(url, options).catch(() => dialog.close());
+  reopen = () =>
+    openDialog(url, options).catch((problem) => {
+      dialog.close();
+      complain(problem.detail ?? noAnswer);
+    });
   dialog.querySelector("form[data-preview]")?.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
@@ -55,6 +61,12 @@ async function preview(form) {
   if (tapped) form.querySelector(".by-tiles .tapped").replaceWith(tapped);
 }
 
+// What is not a number stays text, for the API to refuse.
+function number(text) {
+  const plain = text.normalize("NFKC").replace(/[,、\s]/g, "").replace(/^[−ー▲△]/, "-");
+  return /^[-+]?\d+(\.\d+)?$/.test(plain) ? Number(plain) : plain || null;
+}
+
 function fill(body, form) {
   for (const field of form.elements) {
     if (!field.name || field.matches(":disabled") || (field.type === "radio" && !field.checked)) continue;
@@ -63,51 +75,60 @@ function fill(body, form) {
     const last = keys.pop();
     let value = field.type === "checkbox" ? field.checked : field.value || null;
     if (kind === "json") value = JSON.parse(value);
+    if (kind === "number") value = number(field.value);
     keys.reduce((part, key) => (part[key] ??= {}), body)[last] = value;
   }
 }
 
-async function call(calls) {
-  const what = JSON.stringify(calls);
-  const key = unanswered.get(what) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-  unanswered.set(what, key);
-  let last;
-  for (const [step, [method, path, body]] of calls.entries()) {
-    const carried = new Map(last && [["$id", last.id], ["$revision", last.revision]]);
-    const answer = await request(path, {
-      method,
-      headers: { "Content-Type": "application/json", "Idempotency-Key": `${key}-${step}` },
-      body: JSON.stringify(body, (_, value) => carried.get(value) ?? value),
-    });
-    last = answer.status === 204 ? null : await answer.json();
-    if (!answer.ok) {
-      unanswered.delete(what);
-      throw last;
-    }
+async function send(source, call) {
+  const [[method, path, body], what] = [call, JSON.stringify(call)];
+  if (unanswered.get(source)?.what !== what) {
+    unanswered.set(source, { what, key: crypto.getRandomValues(new Uint32Array(4)).join("-") });
   }
-  unanswered.delete(what);
-  return last;
+  const answer = await request(path, {
+    method,
+    headers: { "Content-Type": "application/json", "Idempotency-Key": unanswered.get(source).key },
+    body: JSON.stringify(body),
+  });
+  const said = answer.status === 204 ? null : await answer.json();
+  unanswered.delete(source);
+  if (!answer.ok) throw said;
+  return said;
+}
+
+// What was typed stays readable, and nothing in it can be sent.
+function retire(part, text) {
+  for (const child of part.children) child.inert = true;
+  const [note, button] = [document.createElement("p"), document.createElement("button")];
+  Object.assign(button, { type: "button", textContent: AFRESH[document.documentElement.lang] });
+  button.dataset.afresh = "";
+  Object.assign(note, { className: "note bad stale", role: "alert" });
+  note.append(text, button);
+  part.prepend(note);
+  note.scrollIntoView({ block: "center" });
 }
 
 async function act(source) {
-  const { calls: written, confirm: question, then, show } = source.dataset;
+  const { confirm: question, then, show } = source.dataset;
   if (source.ariaBusy || (question && !confirm(question))) return;
-  const calls = JSON.parse(written);
-  if (source.matches("form")) fill(calls[0][2], source);
+  const [call, ...later] = JSON.parse(source.dataset.calls ?? `[${source.dataset.call}]`);
+  if (source.matches("form")) fill(call[2], source);
   source.ariaBusy = "true";
   try {
-    const answer = await call(calls);
+    let answer = await send(source, call);
+    for (const next of later) {
+      const carried = new Map([["$id", answer.id], ["$revision", answer.revision]]);
+      answer = await send(source, JSON.parse(JSON.stringify(next), (_, v) => carried.get(v) ?? v));
+    }
     if (then !== undefined) return then ? location.assign(then) : location.reload();
     if (show) {
       const headers = { "Content-Type": "application/json" };
       await openDialog(show, { method: "POST", headers, body: JSON.stringify(answer) });
     } else dialog.close();
   } catch (problem) {
-    complain(problem.detail ?? noAnswer);
-    // The next tap is then against what is so now.
-    const form = source.closest("form[data-preview]");
-    if (form && problem.detail) preview(form);
-    else if (problem.code === "stale" && dialog.open) await reopen();
+    const part = source.closest("#dialog-body") ?? source.closest("form");
+    if (problem.code === "stale" && part) retire(part, problem.detail);
+    else complain(problem.detail ?? noAnswer);
   } finally {
     source.ariaBusy = null;
   }
@@ -118,7 +139,8 @@ document.addEventListener("click", ({ target }) => {
   const tapped = target.closest("button");
   const data = tapped?.dataset ?? {};
   if (target === dialog || "close" in data) dialog.close();
-  else if (data.calls) act(tapped);
+  else if (data.call || data.calls) act(tapped);
+  else if ("afresh" in data) dialog.contains(tapped) ? reopen() : location.reload();
   else if (data.dialog) openDialog(data.dialog).catch((e) => complain(e.detail ?? noAnswer));
   else if ("print" in data) print();
   else if ("back" in data) history.back();
@@ -141,9 +163,9 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("submit", (event) => {
-  const { calls, preview } = event.target.dataset;
-  if (calls || preview) event.preventDefault();
-  if (calls) act(event.target);
+  const { calls, call = calls, preview } = event.target.dataset;
+  if (call || preview) event.preventDefault();
+  if (call) act(event.target);
 });
 
 document.addEventListener("input", ({ target }) => {

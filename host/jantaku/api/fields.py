@@ -3,12 +3,22 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 from datetime import date
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Generic, Self, TypeVar
 
 from fastapi import Depends, Path, Query
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StringConstraints,
+    model_validator,
+)
 
 from jantaku.game.answer import Reply
+from jantaku.parlor.parlor import Parlor
+from jantaku.parlor.players import save_player
 from jantaku.store.rows import Occupant
 
 MAX_ID = 2**53 - 1
@@ -48,14 +58,24 @@ class Body(BaseModel):
 class OccupantChange(Body):
     player: Id | None = None
     """Null for somebody without a name."""
+    new_player: Name | None = None
+    """In place of `player`: adds a player of this name, if the rest of the request succeeds."""
     staff: StrictBool = False
     """A member of staff fills the seat, and the game is theirs."""
     stand_in: StrictBool = False
     """Somebody plays for them for a hand or two, and the game stays theirs."""
 
-    @property
-    def stored(self) -> Occupant:
-        return Occupant(**dict(self))
+    @model_validator(mode="after")
+    def _one_person(self) -> Self:
+        if self.player and self.new_player:
+            raise ValueError("give player or new_player, not both")
+        return self
+
+    def occupant(self, parlor: Parlor) -> Occupant:
+        """Adds the new player, if there is one. Call it inside the write's transaction."""
+        new = self.new_player
+        player = save_player(parlor, None, new, None) if new else self.player
+        return Occupant(player=player, staff=self.staff, stand_in=self.stand_in)
 
 
 class Items(Reply, Generic[_Item]):

@@ -94,8 +94,12 @@ class Parlor:
         port = self._port_of(table_id)
         return None if port is None else self._conversations.get(port)
 
+    def floor_tables(self) -> list[Table]:
+        """Returns the tables that are not archived, by id. `tables` has the archived ones too."""
+        return [table for _, table in sorted(self.tables.items()) if not table.row.archived]
+
     def table_named(self, name: str) -> Table | None:
-        return next((table for table in self.tables.values() if table.name == name), None)
+        return next((table for table in self.floor_tables() if table.name == name), None)
 
     def say(self, table_id: int, message: codec.Message) -> None:
         """Any answer arrives in the table's `conversation`."""

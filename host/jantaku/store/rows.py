@@ -169,6 +169,10 @@ class TableRow(NamedTuple):
     """Counts the changes to its name, rules, set-up, use and seating."""
     guest_key: str | None = None
     """What its QR code holds."""
+    settings_revision: int = 1
+    """Counts the changes to its name, rules and set-up alone."""
+    archived: bool = False
+    """It is off the floor and out of service, and is kept for its history."""
 
 
 class GameStatus(StrEnum):

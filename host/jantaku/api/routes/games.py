@@ -120,7 +120,9 @@ async def set_seats(
     """Says whose a game was, once it is over. A game in play follows its table's seating."""
 
     def do(row: GameRow, author: Author) -> None:
-        games.set_players(site.parlor, row, tuple(each.stored for each in change.seats), author)
+        games.set_players(
+            site.parlor, row, tuple(each.occupant(site.parlor) for each in change.seats), author
+        )
 
     return change_game(write, game_id, change, preview, do)
 

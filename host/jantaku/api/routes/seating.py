@@ -35,7 +35,7 @@ async def set_seating(site: Here, write: Write, table_id: PathId, change: Seatin
 
     def act() -> int:
         check_revision(find_table(site.parlor, table_id).row.revision, change.revision)
-        occupants = tuple(each.stored if each else None for each in change.seating)
+        occupants = tuple(each.occupant(site.parlor) if each else None for each in change.seating)
         seating.seat(site.parlor, table_id, occupants, write.author())
         return table_id
 

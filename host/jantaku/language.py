@@ -27,6 +27,8 @@ class Words(NamedTuple):
         return Words(*(self.say(language, **values) for language in Language))
 
 
+_TO_HIRAGANA = {ord("ァ") + step: ord("ぁ") + step for step in range(ord("ヶ") - ord("ァ") + 1)}
+
 SIDE_NUMBERS = range(1, 5)
 """What people read and type for each side. Programs count sides from 0."""
 
@@ -35,6 +37,16 @@ def side_name(side: int) -> Words:
     return Words(f"{side + 1}番席", f"Side {side + 1}")
 
 
+def players_name(count: int) -> Words:
+    """Names the game for three players, or for four."""
+    return Words(f"{'三' if count == 3 else '四'}人打ち", f"{count} players")
+
+
 def folded(name: str) -> str:
     """Letter case, width and spaces do not make another name. The database stores this form."""
     return "".join(normalize("NFKC", name).casefold().split())
+
+
+def search_key(name: str) -> str:
+    """Returns what all spellings of a name share: its folded form, with katakana as hiragana."""
+    return folded(name).translate(_TO_HIRAGANA)

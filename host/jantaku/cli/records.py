@@ -1,15 +1,15 @@
-"""Reads records a line at a time, has each one played, and prints an answer for each."""
+"""Reads records one at a time, has each one played, and prints an answer for each."""
 
-from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from typing import BinaryIO
 
 import typer
 
+from jantaku.cli.record_file import records_in
 from jantaku.game.answer import Answer, ErrorAnswer
 from jantaku.game.engine import check_record
-from jantaku.game.record import MAX_RECORD_BYTES, Record, read_record
+from jantaku.game.record import Record, read_record
 from jantaku.game.refusal import Refusal, invalid
 from jantaku.game.state import State
 from jantaku.language import Language, Words
@@ -26,12 +26,12 @@ Player = Callable[[Rules, Record], tuple[State, Answer]]
 
 
 def answer_records(file: BinaryIO, play: Player, *, as_json: bool, language: Language) -> None:
-    """A bad record does not stop the rest, but makes the exit status 1."""
+    """Answers each record. A bad one does not stop the rest; it, or none at all, exits with 1."""
     refused, number = False, 0
     load = lru_cache(maxsize=64)(_load)
-    for number, line in _lines(file):
+    for number, text in records_in(file):
         try:
-            record = read_record(line)
+            record = read_record(text)
             rules = load(record.rules) if isinstance(record.rules, str) else record.rules
             check_record(rules, record)
             state, answer = play(rules, record)
@@ -40,8 +40,8 @@ def answer_records(file: BinaryIO, play: Player, *, as_json: bool, language: Lan
             if as_json:
                 typer.echo(ErrorAnswer.of(refusal).model_dump_json().encode())
             else:
-                said = _REFUSED.say(language, line=number, cause=refusal.words, code=refusal.code)
-                typer.echo(said, err=True)
+                cause, code = refusal.numbered, refusal.code
+                typer.echo(_REFUSED.say(language, line=number, cause=cause, code=code), err=True)
             continue
         if as_json:
             typer.echo(answer.model_dump_json().encode())
@@ -49,7 +49,7 @@ def answer_records(file: BinaryIO, play: Player, *, as_json: bool, language: Lan
             _print_sheet(rules, state, language)
     if not number:
         typer.echo(_EMPTY.say(language), err=True)
-    if refused:
+    if refused or not number:
         raise typer.Exit(1)
 
 
@@ -65,13 +65,3 @@ def _load(name_or_path: str) -> Rules:
         return load_rules(name_or_path)
     except RulesError as error:
         raise invalid(error.say(Language.JA), error.say(Language.EN)).within("rules") from None
-
-
-def _lines(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
-    """The lines that are not blank, numbered. Of one past the limit, only the start is kept."""
-    chunks = iter(lambda: file.readline(MAX_RECORD_BYTES + 1), b"")
-    for number, line in enumerate(chunks, 1):
-        if len(line) > MAX_RECORD_BYTES or line.removeprefix(BOM_UTF8).strip():
-            yield number, line
-        if len(line) > MAX_RECORD_BYTES and not line.endswith(b"\n"):
-            next((rest for rest in chunks if rest.endswith(b"\n")), None)

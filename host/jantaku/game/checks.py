@@ -18,11 +18,12 @@ from jantaku.game.events import (
     Stop,
     Win,
 )
-from jantaku.game.refusal import Code, Refusal, invalid, not_allowed
+from jantaku.game.refusal import Code, NotenInRiichi, Refusal, invalid, not_allowed
 from jantaku.game.state import State, Status
 from jantaku.language import Words
 from jantaku.rules.model import Rules
 from jantaku.rules.penalties import Penalty
+from jantaku.rules.section import SMALLEST_STICK
 
 
 def check_form(rules: Rules, event: Event) -> None:
@@ -48,7 +49,32 @@ def check_seat(rules: Rules, seat: int) -> None:
 def check_scores(rules: Rules, scores: tuple[int, ...] | None) -> None:
     players = rules.players
     if scores is not None and len(scores) != players:
-        raise invalid(f"scores は{players}人分必要です", f"scores must have {players} entries")
+        raise invalid(f"持ち点は{players}人分必要です", f"scores must have {players} entries")
+
+
+def check_amount(amount: int, was: int = 0) -> None:
+    """Refuses an amount that no sticks make, unless it only carries on the odd points of `was`."""
+    if amount % SMALLEST_STICK and (amount - was) % SMALLEST_STICK:
+        raise invalid(
+            f"{amount:,}点は点棒で作れません。{SMALLEST_STICK}点単位で入力してください",
+            f"no sticks add up to {amount:,}; amounts go in steps of {SMALLEST_STICK}",
+        )
+
+
+def check_amounts(state: State, event: Event) -> None:
+    if isinstance(event, Sticks | Adjust | EndGame):
+        for score, was in zip(event.scores or (), state.scores, strict=False):
+            check_amount(score, was)
+    if isinstance(event, EndGame):
+        check_amount(event.deposits or 0, state.deposits)
+
+
+def check_tenpai(rules: Rules, state: State, draw: Draw) -> None:
+    """Refuses a noten in riichi, unless that player's foul, or a chombo, accounts for it."""
+    excused = {*draw.tenpai, *(foul.seat for foul in state.fouls)}
+    left_out = [seat for seat, kind in enumerate(state.riichi) if kind and seat not in excused]
+    if left_out and not facing(rules, state, Penalty.CHOMBO_AT_DRAW):
+        raise NotenInRiichi(left_out)
 
 
 def _seats(event: Event) -> Iterator[int]:
@@ -107,7 +133,7 @@ def check_allowed(rules: Rules, state: State, event: Event) -> None:
 def check_offered(rules: Rules, event: Event) -> None:
     match event:
         case Abort() if not rules.aborts.after(event.reason):
-            lacking = Words(f"途中流局 {event.reason} ", f"{event.reason} abort")
+            lacking = Words("その途中流局", f"{event.reason} abort")
         case Riichi(kind=RiichiKind.OPEN) if not rules.riichi.open:
             lacking = Words("オープンリーチ", "open riichi")
         case Riichi(kind=RiichiKind.SERVICE) if not rules.riichi.service:

@@ -85,13 +85,16 @@ def declared_value(rules: Rules, winner: Winner) -> Value:
     if rules.scoring.system == "points":
         if winner.points is None:
             raise invalid(
-                "このルールでは points で入力します", "these rules count points, not han or yakuman"
+                "このルールでは翻や役満ではなく、点数で入力します",
+                "these rules count points, not han or yakuman",
             )
         return of_points(rules, winner.points)
     if winner.yakuman is not None:
         return of_yakuman(winner.yakuman)
     if winner.han is None:
-        raise invalid("このルールでは han で入力します", "these rules count han, not points")
+        raise invalid(
+            "このルールでは点数ではなく、翻で入力します", "these rules count han, not points"
+        )
     if winner.fu is None and needs_fu(rules, winner.han):
-        raise invalid(f"{winner.han}翻には fu が必要です", f"{winner.han} han needs its fu")
+        raise invalid(f"{winner.han}翻には符が必要です", f"{winner.han} han needs its fu")
     return of_han(rules, winner.han, winner.fu)

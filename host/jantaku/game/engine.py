@@ -1,8 +1,21 @@
-"""A game is a fold: `begin`, then `apply` for each event. Both are pure."""
+"""A game is a fold: `begin`, then `apply` for each event. Both are pure.
+
+What is `booked` was stored by a daemon, and stands as it was played. It is spared the two checks
+that not every release has made: for an amount that no sticks make, and for a noten in riichi.
+"""
 
 from typing import assert_never
 
-from jantaku.game.checks import check_allowed, check_form, check_scores, check_seat, riichi_cost
+from jantaku.game.checks import (
+    check_allowed,
+    check_amount,
+    check_amounts,
+    check_form,
+    check_scores,
+    check_seat,
+    check_tenpai,
+    riichi_cost,
+)
 from jantaku.game.claims import claims
 from jantaku.game.endings import draw_ending, end_hand, win_ending
 from jantaku.game.events import (
@@ -40,10 +53,13 @@ from jantaku.rules.model import Rules
 from jantaku.rules.penalties import Penalty
 
 
-def begin(rules: Rules, start: Start | None = None) -> State:
+def begin(rules: Rules, start: Start | None = None, *, booked: bool = False) -> State:
     start = start or Start()
     players = rules.players
     check_scores(rules, start.scores)
+    if not booked:
+        for amount in (*(start.scores or ()), start.deposits):
+            check_amount(amount)
     wind, dealer = _position(rules, start)
     return State(
         scores=start.scores or (rules.game.starting_score,) * players,
@@ -57,9 +73,11 @@ def begin(rules: Rules, start: Start | None = None) -> State:
     )
 
 
-def apply(rules: Rules, state: State, event: Event) -> State:
+def apply(rules: Rules, state: State, event: Event, *, booked: bool = False) -> State:
     """The state after the event, or `Refusal`."""
     check_form(rules, event)
+    if not booked:
+        check_amounts(state, event)
     claimed = claims(rules, state, event) if isinstance(event, Win) else []
     check_allowed(rules, state, event)
     if event.at is not None and event.at > state.seconds:
@@ -72,6 +90,8 @@ def apply(rules: Rules, state: State, event: Event) -> State:
         case Win():
             ending = win_ending(rules, state, claimed, event.discarder)
         case Draw():
+            if not booked:
+                check_tenpai(rules, state, event)
             ending = draw_ending(rules, state, event.tenpai, event.nagashi)
         case Abort():
             ending = Ending(Outcome.ABORT, abort=event.reason)
@@ -97,12 +117,14 @@ def apply(rules: Rules, state: State, event: Event) -> State:
 
 def check_record(rules: Rules, record: Record) -> None:
     """Refuses a malformed record before any of it is played."""
-    place = "start"
+    place, booked = "start", record.is_export
     try:
-        begin(rules, record.start)
+        first = begin(rules, record.start, booked=booked)
         for index, event in enumerate(record.events):
             place = event_place(index, event)
             check_form(rules, event)
+            if not booked:
+                check_amounts(first, event)
     except Refusal as refusal:
         raise refusal.within(place) from None
 
@@ -110,10 +132,11 @@ def check_record(rules: Rules, record: Record) -> None:
 def replay(rules: Rules, record: Record) -> State:
     """The state after a record's last event, or a `Refusal` that names the event at fault."""
     check_record(rules, record)
-    state = begin(rules, record.start)
+    booked = record.is_export
+    state = begin(rules, record.start, booked=booked)
     for index, event in enumerate(record.events):
         try:
-            state = apply(rules, state, event)
+            state = apply(rules, state, event, booked=booked)
         except Refusal as refusal:
             raise refusal.within(event_place(index, event)) from None
     return state

@@ -119,13 +119,15 @@ class Winner(Part):
         if sum(value is not None for value in values) != 1:
             raise contradictory(
                 "",
-                "han、yakuman、points、hand のどれか1つを書いてください",
+                "翻、役満、点数、手牌のどれか1つだけを指定してください",
                 "needs exactly one of han, yakuman, points and hand",
             )
         if self.fu is not None and self.han is None:
-            raise contradictory("fu", "han と一緒に書いてください", "goes only with han")
+            raise contradictory("fu", "符は翻と一緒に指定してください", "goes only with han")
         if self.chips is not None and self.hand is not None:
-            raise contradictory("chips", "hand から数えるので不要です", "are counted from the hand")
+            raise contradictory(
+                "chips", "チップは手牌から数えるので不要です", "are counted from the hand"
+            )
         if self.liable and self.liable.seat == self.seat:
             raise contradictory("liable", "和了者自身は指定できません", "cannot be the winner")
         return self
@@ -204,7 +206,7 @@ class Adjust(Timed):
     @model_validator(mode="after")
     def _sets_something(self) -> Self:
         if self.scores is None and self.honba is None:
-            raise contradictory("", "scores か honba を書いてください", "needs scores or honba")
+            raise contradictory("", "持ち点か本場を指定してください", "needs scores or honba")
         return self
 
 
@@ -232,7 +234,9 @@ class EndGame(Timed):
     @model_validator(mode="after")
     def _deposits_with_scores(self) -> Self:
         if self.deposits is not None and self.scores is None:
-            raise contradictory("deposits", "scores と一緒に書いてください", "go only with scores")
+            raise contradictory(
+                "deposits", "供託は最終持ち点と一緒に指定してください", "go only with scores"
+            )
         return self
 
 

@@ -1,13 +1,15 @@
 """A game as it is written down: its rules, where it started and its events."""
 
+import json
 import re
 from itertools import pairwise
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Discriminator, Field, Tag, ValidationError, model_validator
 
-from jantaku.game.events import OPTIONAL, Amount, Event, Part, Scores, Seat
+from jantaku.game.events import OPTIONAL, Amount, EndGame, Event, Part, Riichi, Scores, Seat
 from jantaku.game.refusal import Code, Refusal, invalid
+from jantaku.language import Words
 from jantaku.rules.model import Rules
 from jantaku.rules.problems import NOT_UTF8, contradictory, problems_in
 from jantaku.rules.section import Count
@@ -46,6 +48,12 @@ class Record(Part):
     start: Start = Start()
     events: Annotated[tuple[Event, ...], Field(max_length=MAX_EVENTS, fail_fast=True)]
 
+    @property
+    def is_export(self) -> bool:
+        """Tells whether a daemon wrote it: the rules are resolved, and results have a source."""
+        sourced = (event.source or isinstance(event, Riichi | EndGame) for event in self.events)
+        return isinstance(self.rules, Rules) and all(sourced)
+
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         times = [(i, event.at) for i, event in enumerate(self.events) if event.at is not None]
@@ -68,16 +76,37 @@ _KEYS = (
 _EVENT_TAG = re.compile(r"^(events\[\d+\])\.(?!at$|source$)(\w+)\.?")
 
 
-def read_record(line: bytes) -> Record:
-    """Parses one line of JSON, or raises `Refusal`."""
-    if len(line) > MAX_RECORD_BYTES:
+def read_record(text: bytes) -> Record:
+    """Parses one record's JSON, or raises `Refusal`."""
+    if len(text) > MAX_RECORD_BYTES:
         raise invalid("記録が 1 MiB を超えています", "the record is larger than 1 MiB")
     try:
-        return Record.model_validate_json(line.decode("utf-8-sig"), by_alias=True, by_name=False)
-    except UnicodeDecodeError:
-        raise invalid(*NOT_UTF8).within("record") from None
+        return Record.model_validate(_parsed(text), by_alias=True, by_name=False)
     except ValidationError as error:
         # A misspelt key also leaves one missing, and is the better thing to hear of.
         problem = min(problems_in(error, _KEYS), key=lambda p: p.cause.en == "is missing")
         place = _EVENT_TAG.sub(r"\1 (\2): ", problem.place).removesuffix(": ")
         raise Refusal(Code.INVALID_RECORD, problem.cause).within(place or "record") from None
+
+
+def _parsed(text: bytes) -> object:
+    try:
+        return json.loads(text.decode("utf-8-sig"), parse_float=_number)
+    except UnicodeDecodeError:
+        cause = NOT_UTF8
+    except json.JSONDecodeError as error:
+        cause = Words(
+            f"JSON として読めません（この記録の{error.lineno}行目、{error.colno}文字目）",
+            f"is not JSON: {error.msg} (its line {error.lineno}, column {error.colno})",
+        )
+    except (RecursionError, ValueError):
+        cause = Words(
+            "入れ子が深すぎるか、数値が長すぎます", "is nested too deeply, or has too long a number"
+        )
+    raise invalid(*cause).within("record")
+
+
+def _number(written: str) -> int | float:
+    """Reads 1.0 as 1, since JSON has one kind of number."""
+    number = float(written)
+    return int(number) if number.is_integer() else number

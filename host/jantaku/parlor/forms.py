@@ -1,12 +1,14 @@
 """Gives a keyed-in form its meaning. The numbers on the panel's card are these tuples' places."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from pydantic import ValidationError
 
 from jantaku.game.events import Abort, Chombo, Draw, Event, Foul, Liable, Win, Winner
-from jantaku.game.refusal import Code, Refusal, invalid
+from jantaku.game.refusal import Code, NotenInRiichi, Refusal, invalid
+from jantaku.game.scorekeeper.keeper import Scorekeeper
 from jantaku.rules.amounts import Liability
 from jantaku.rules.flow import AbortReason
 from jantaku.rules.model import Rules
@@ -24,6 +26,29 @@ _Choice = TypeVar("_Choice")
 
 def refusal_number(refusal: Refusal) -> int:
     return REFUSALS.index(refusal.code) + 1
+
+
+def keyed_event(keeper: Scorekeeper, sides: Sequence[int], form: Form) -> Event:
+    """Returns the form's event, in which a player in riichi is tenpai without being keyed."""
+    event = event_of(keeper.rules, sides, form)
+    if not isinstance(event, Draw):
+        return event
+    # It may name the draw that was just read from the sticks, whose riichi are booked already.
+    if keeper.ledger.last_ended_a_hand:
+        paid = keeper.states[-2]
+        again = _with_tenpai(event, [seat for seat, kind in enumerate(paid.riichi) if kind])
+        with suppress(Refusal):
+            if keeper.preview(again)[0] == paid:
+                return again
+    try:
+        keeper.preview(event)
+    except NotenInRiichi as left_out:
+        return _with_tenpai(event, left_out.seats)
+    return event
+
+
+def _with_tenpai(draw: Draw, seats: Sequence[int]) -> Draw:
+    return draw.model_copy(update={"tenpai": tuple(sorted({*draw.tenpai, *seats}))})
 
 
 def event_of(rules: Rules, sides: Sequence[int], form: Form) -> Event:

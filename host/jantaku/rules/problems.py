@@ -84,6 +84,9 @@ _WRONG_VALUE = {
         "引用符やカンマのない整数で書いてください",
         "must be a whole number without quotes or commas",
     ),
+    "int_from_float": Words(
+        "小数点のない整数で書いてください", "must be a whole number without a decimal point"
+    ),
     "float_type": Words("数値で書いてください", "must be a number"),
     "finite_number": Words("数値で書いてください", "must be a number"),
     "bool_type": Words("true か false で書いてください", "must be true or false"),
@@ -195,6 +198,8 @@ def _cause(details: ErrorDetails, place: str, known: Collection[str]) -> Words:
             f"項目の集まりです。{inside} のように項目を選んで書いてください",
             f"is a group of settings; set one of them, such as {inside}",
         )
+    if kind == "int_type" and isinstance(given, float):
+        kind = "int_from_float"
     if given == "none" and kind in _OFF:
         return switch_off(_OFF[kind])
     if kind == "extra_forbidden":

@@ -170,7 +170,7 @@ def test_bust_and_cap_are_checked_when_a_hand_ends():
         ([at(45, tsumo(0, points=4)), draw(), chombo(0)], (0, 2)),
         ([at(45, tsumo(0, points=4)), draw(), tsumo(1, points=4)], END),
         ([at(60, riichi(0))], (0, 0)),
-        ([at(60, riichi(0)), draw()], END),
+        ([at(60, riichi(0)), draw(0)], END),
     ],
 )
 def test_rush_has_a_dealer_and_a_clock_but_no_rounds(events, after):

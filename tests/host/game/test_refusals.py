@@ -4,8 +4,10 @@ import pytest
 
 from jantaku.game.record import MAX_EVENTS, MAX_RECORD_BYTES, read_record
 from jantaku.game.refusal import Refusal
+from jantaku.language import side_name
 from jantaku.rules.flow import AbortReason
 from jantaku.rules.loader import preset_names
+from jantaku.rules.penalties import Fouls
 from tests.host.game.records import (
     CONTINUE,
     STOP,
@@ -30,7 +32,7 @@ BUST = ron(0, 1, yakuman=1)
 @pytest.mark.parametrize(
     ("event", "cause"),
     [
-        *((riichi(seat), "seat: must be a whole number") for seat in (True, "1", 1.5, 1.0, None)),
+        *((riichi(seat), "seat: must be a whole number") for seat in (True, "1", 1.5, None)),
         (riichi(-1), "must be 0 or more, not -1"),
         (riichi(10**30), "not a huge number"),
         (riichi(3), "no seat 3 with 3 players"),
@@ -57,7 +59,7 @@ BUST = ron(0, 1, yakuman=1)
         (tsumo(0, 0, 30), "winners[0].han: must be 1 or more"),
         (tsumo(0, 10**9), "must be 999 or less"),
         (tsumo(0, 4), "4 han needs its fu"),
-        *((tsumo(0, 2, fu), "fu: must be") for fu in (35, 0, 30.0, "30", True)),
+        *((tsumo(0, 2, fu), "fu: must be") for fu in (35, 0, 30.5, "30", True)),
         (tsumo(0, yakuman=True), "whole number"),
         (tsumo(0, yakuman=0), "1 or more"),
         (tsumo(0, points=5), "count han, not points"),
@@ -98,15 +100,15 @@ def test_an_impossible_start_is_refused(rules, start):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        (b"{", "not one line of JSON"),
+        (b"{", "not JSON.*line 1, column 2"),
         (b"[]", "must be a table"),
         (b'{"rules": "zoo-4p"}', "events: is missing"),
         (b'{"rules": 7, "events": []}', "rules: must be text"),
         (b'{"rules": {"name": "x", "players": 5}, "events": []}', "rules.players: must be 3 or 4"),
-        (b'{"rules": "\\ud800", "events": []}', "not one line of JSON"),
+        (b'{"rules": "\\ud800", "events": []}', "rules: .*valid"),
         ('{"rules": "雀荘"}'.encode("cp932"), "not UTF-8"),
-        (b"[" * 100_000, "recursion limit"),
-        (b'{"rules": "zoo-4p", "events": [' + b"9" * 100_000 + b"]}", "number out of range"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b'{"rules": "zoo-4p", "events": [' + b"9" * 100_000 + b"]}", "too long a number"),
         (b" " * MAX_RECORD_BYTES + b"{}", "larger than 1 MiB"),
         (json.dumps({"rules": "x", "events": [STOP] * (MAX_EVENTS + 1)}).encode(), "at most 5000"),
         (json.dumps({"rules": "x", "events": [], "\x1b" * 9999: 0}).encode(), "no such key"),
@@ -119,6 +121,57 @@ def test_what_is_no_record_gets_a_short_printable_refusal(line, cause):
     assert raised.value.code == "invalid_record"
     assert len(raised.value.message) < 200
     assert raised.value.message.isprintable()
+
+
+ODD = [25050, 24950, 25000, 25000]
+
+
+@pytest.mark.parametrize(
+    ("start", "event"),
+    [
+        ({"deposits": 1}, draw()),
+        ({"scores": ODD}, draw()),
+        *(({}, {"type": kind, "scores": ODD}) for kind in ("adjust", "end", "sticks")),
+        ({}, {"type": "end", "scores": [25000] * 4, "deposits": 50}),
+    ],
+)
+def test_an_amount_that_no_sticks_make_is_refused_before_play(start, event):
+    refused = refusal("tenhou-4p", STOP, event, **start)
+    assert refused.code == "invalid_record"
+    assert "no sticks add up to" in refused.message
+
+
+@pytest.mark.parametrize(
+    "events",
+    [[draw(2)], [draw()], [draw(2, nagashi=[3])], [foul(3, "false_call"), draw(2)]],
+)
+def test_a_draw_may_not_leave_a_player_in_riichi_noten(events):
+    refused = refusal("tenhou-4p", riichi(1), *events)
+    assert refused.code == "not_allowed"
+    assert "add seat 1 to tenpai" in refused.message
+    assert "noten_riichi" in refused.message
+
+
+@pytest.mark.parametrize(
+    ("entered", "outcome"),
+    [
+        (foul(1, "noten_riichi"), "chombo"),
+        (foul(1, "wrong_tile_count"), "draw"),
+        (foul(3, "bad_riichi_kan"), "chombo"),
+    ],
+)
+def test_a_foul_accounts_for_a_noten_in_riichi(entered, outcome):
+    rules = house("tenhou-4p", fouls=Fouls().model_dump(mode="json"))
+    assert play(rules, riichi(1), entered, draw(2)).hands[0].outcome == outcome
+
+
+def test_people_are_told_a_refusal_by_names_and_a_record_by_its_numbers():
+    refused = refusal("tenhou-4p", riichi(0), riichi(2), draw())
+    assert "seat 0 and 2" in refused.message
+    assert "東家スタートの人・西家スタートの人が" in refused.words.ja
+    named = refused.naming(["seat 3", "B", side_name(2), "D"]).words
+    assert "add seat 3 and Side 3 to" in named.en
+    assert "seat 3・3番席が" in named.ja
 
 
 def test_rush_takes_points_alone():

@@ -17,13 +17,16 @@ class Line(NamedTuple):
     events: tuple[Event, ...]
     state: State
 
-    def then(self, rules: Rules, *events: Event) -> "Line":
-        """Raises `Refusal`. An event is never timed before the one that it follows."""
+    def then(self, rules: Rules, *events: Event, booked: bool = False) -> "Line":
+        """Raises `Refusal`. An event is never timed before the one that it follows.
+
+        Events that are `booked` come from a stored game, and are checked as `apply` says.
+        """
         line = self
         for event in events:
             at_s = max(event.at or 0, line.state.seconds)
             timed = event if event.at == at_s else stamped(event, at_s, event.source)
-            line = Line((*line.events, timed), apply(rules, line.state, timed))
+            line = Line((*line.events, timed), apply(rules, line.state, timed, booked=booked))
         return line
 
 
@@ -32,10 +35,12 @@ def stamped(event: Event, at_s: float | None, source: Source | None) -> Event:
 
 
 class Ledger:
+    """Holds events that were stored, or that `Line.then` has checked."""
+
     def __init__(self, rules: Rules, start: Start, events: Iterable[Event]) -> None:
         self.rules = rules
         self.events: list[Event] = []
-        self.states = [begin(rules, start)]
+        self.states = [begin(rules, start, booked=True)]
         """Before each event, and after the last."""
         self.book(events)
 
@@ -47,7 +52,7 @@ class Ledger:
         for event in events:
             if len(self.events) == MAX_EVENTS:
                 raise not_allowed("これ以上記録できません", "this game can hold no more events")
-            self.states.append(apply(self.rules, self.states[-1], event))
+            self.states.append(apply(self.rules, self.states[-1], event, booked=True))
             self.events.append(event)
 
     def take_back(self, count: int = 1) -> None:

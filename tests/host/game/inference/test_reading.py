@@ -228,7 +228,7 @@ def test_chips_are_unknown_only_where_a_win_could_have_earned_some():
 def test_the_refusal_says_who_should_hand_whom_how_much():
     error = refused("zoo-4p", (0, 12000, -12000, 0), honba=1)
     assert "a ron by seat 1 from seat 2, then seat 2 should hand seat 1 300" in error.message
-    assert "席2が席1に300点を渡します" in error.words.ja
+    assert "席2が席1に300点を渡します" in error.numbered.ja
     assert (
         "seat 1 should take 2,000" in refused("zoo-4p", (0, 8000, -8000, 0), deposits=2000).message
     )

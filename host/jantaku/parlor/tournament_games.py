@@ -28,6 +28,20 @@ class Progress(NamedTuple):
     games: list[list[GameRow | None]]
     results: list[list[Outcome | None]]
 
+    def had_result(self, round_: int, table: int) -> bool:
+        """Returns whether this match has ever had a result. A later draw shows that it had."""
+        rounds = self.tournament.rounds
+        return round_ < len(rounds) - 1 or rounds[round_].matches[table].heard is not None
+
+    def place_of(self, game_id: int) -> tuple[int, int] | None:
+        """Returns the round and table that this game was started for, or counts for."""
+        for index, round_ in enumerate(self.tournament.rounds):
+            for table, match in enumerate(round_.matches):
+                game = self.games[index][table]
+                if game_id in (match.game, game and game.id):
+                    return index, table
+        return None
+
 
 def find_tournament(store: Store, tournament_id: int) -> Progress:
     if (tournament := store.tournaments.get(tournament_id)) is None:
@@ -50,7 +64,8 @@ def live_results(tables: Mapping[int, Table], progress: Progress) -> list[list[O
         for number, (match, row) in enumerate(
             zip(round_.matches, progress.games[index], strict=True)
         ):
-            game = tables[row.table_id].playing if row else None
+            table = tables.get(row.table_id) if row else None
+            game = table.playing if table else None
             if row and game and game.row.id == row.id and row.state.hands:
                 ended = finish(row.rules, game.keeper.state, End.CALLED)
                 results[index][number] = outcome_of(ended, match.seats, seats_in(row, match.seats))
@@ -69,8 +84,12 @@ def typed_scores(match: Match, game: GameRow | None) -> Typed | None:
 def seats_in(game: GameRow, seats: Seats) -> list[int]:
     """The game's seat for each that was drawn. Whoever takes over a seat plays for its owner."""
     sitting = [who.player for who in game.occupants]
-    others = (seat for seat, player in enumerate(sitting) if not player or player not in seats)
-    return [sitting.index(p) if p and p in sitting else next(others) for p in seats]
+    known = {drawn: sitting.index(p) for drawn, p in enumerate(seats) if p and p in sitting}
+    # A game that was begun again may have another first dealer, and keeps the turn order.
+    turned = next((seat - drawn for drawn, seat in known.items()), 0)
+    in_turn = ((turned + drawn) % len(seats) for drawn in range(len(seats)))
+    others = (seat for seat in in_turn if seat not in known.values())
+    return [known[drawn] if drawn in known else next(others) for drawn in range(len(seats))]
 
 
 def outdated_warning(tournament: Tournament, round_: int) -> Words:
@@ -107,13 +126,22 @@ def _game_of(
     game = store.game(match.game) if match.game else None
     rules = game and game.rules
     while game and game.status not in _COUNTED:
-        following = store.games(status=None, table_id=game.table_id, after=game.id, limit=1)
-        game = next((each for each in following if before is None or each.id < before), None)
-        if match.typed or not game or game.id in taken:
+        game = _next_at_its_table(store, game)
+        if match.typed or not game or game.id in taken or (before and game.id > before):
             return None
         if game.rules != rules or not _played_by(game, match.seats):
             return None
     return game
+
+
+def _next_at_its_table(store: Store, game: GameRow) -> GameRow | None:
+    """A game that was moved has a lower id than some that were played there before it came."""
+    after, ended_at = game.id, game.ended_at or game.started_at
+    while following := store.games(status=None, table_id=game.table_id, after=after, limit=1):
+        if (following[0].ended_at or ended_at) >= ended_at:
+            return following[0]
+        after = following[0].id
+    return None
 
 
 def _played_by(game: GameRow, seats: Seats) -> bool:

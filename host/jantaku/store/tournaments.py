@@ -1,10 +1,18 @@
 """Tournaments, each as one document and its penalties."""
 
 import sqlite3
+from collections.abc import Callable
 
+from jantaku.store.rows import GameRow
+from jantaku.tournament.revisions import revised
 from jantaku.tournament.state import Penalty, Tournament
 
 _APART = {"penalties"}
+_ARCHIVED = "coalesce(json_extract(state, '$.archived'), false)"
+_ENTERED = (
+    "EXISTS (SELECT 1 FROM json_each(state, '$.entrants')"
+    " WHERE json_extract(value, '$.player') = ?)"
+)
 
 
 class Tournaments:
@@ -25,43 +33,72 @@ class Tournaments:
         return Tournament.model_validate_json(row[0]).but(penalties=self._penalties(tournament_id))
 
     def save(self, tournament_id: int, tournament: Tournament) -> None:
-        """Penalties are only ever added."""
         self._db.execute(
             "UPDATE tournaments SET state = ? WHERE id = ?",
             (tournament.model_dump_json(exclude=_APART), tournament_id),
         )
-        added = tournament.penalties[len(self._penalties(tournament_id)) :]
+        kept = {each.id for each in tournament.penalties}
+        self._db.executemany(
+            "DELETE FROM penalties WHERE id = ?",
+            [(each.id,) for each in self._penalties(tournament_id) if each.id not in kept],
+        )
+        added = (each for each in tournament.penalties if each.id is None)
         self._db.executemany(
             "INSERT INTO penalties (tournament_id, player, round, amount, reason)"
             " VALUES (?, ?, ?, ?, ?)",
             [(tournament_id, p.player, p.round, p.amount, p.reason) for p in added],
         )
 
-    def ids(self, *, after: int, limit: int) -> list[int]:
-        query = "SELECT id FROM tournaments WHERE id > ? ORDER BY id LIMIT ?"
-        return [id_ for (id_,) in self._db.execute(query, (after, limit))]
+    def remove(self, tournament_id: int) -> None:
+        self._db.execute("DELETE FROM penalties WHERE tournament_id = ?", (tournament_id,))
+        self._db.execute("DELETE FROM tournaments WHERE id = ?", (tournament_id,))
 
-    def latest_ids(self, limit: int) -> list[int]:
-        query = "SELECT id FROM tournaments ORDER BY id DESC LIMIT ?"
-        return [id_ for (id_,) in self._db.execute(query, (limit,))]
+    def rewrite_text(self, rewrite: Callable[[str], str]) -> None:
+        """Passes all that organisers typed through `rewrite`, which takes a name out of it."""
+        reasons = self._db.execute("SELECT id, reason FROM penalties").fetchall()
+        self._db.executemany(
+            "UPDATE penalties SET reason = ? WHERE id = ?",
+            [(new, id_) for id_, old in reasons if (new := rewrite(old)) != old],
+        )
+        for id_ in self._ids("true"):
+            if (old := self.get(id_)) and (format_ := old.format.rewritten(rewrite)) != old.format:
+                self.save(id_, revised(old, old.but(format=format_)))
+
+    def ids(self, *, after: int, limit: int, archived: bool = False) -> list[int]:
+        return self._ids(f"id > ? AND {_ARCHIVED} = ? ORDER BY id LIMIT ?", after, archived, limit)
+
+    def latest_ids(self, limit: int, *, archived: bool = False) -> list[int]:
+        return self._ids(f"{_ARCHIVED} = ? ORDER BY id DESC LIMIT ?", archived, limit)
+
+    def concerned_with(self, game: GameRow) -> list[int]:
+        """Returns those that name this game, and those in which it may replace another."""
+        naming = self._ids("instr(state, ?)", f'"game":{game.id},')
+        entered = {id_ for who in game.occupants if who.player for id_ in self._warned(who.player)}
+        return sorted({*naming, *entered})
 
     def entered_by(self, player_id: int) -> list[int]:
-        query = (
-            "SELECT tournaments.id FROM tournaments, json_each(state, '$.entrants') AS entrant"
-            " WHERE json_extract(entrant.value, '$.player') = ?"
-        )
-        return [id_ for (id_,) in self._db.execute(query, (player_id,))]
+        return self._ids(_ENTERED, player_id)
 
     def guest_keys(self) -> dict[int, str]:
         return dict(self._db.execute("SELECT id, guest_key FROM tournaments"))
 
+    def set_guest_key(self, tournament_id: int, key: str) -> None:
+        self._db.execute("UPDATE tournaments SET guest_key = ? WHERE id = ?", (key, tournament_id))
+
+    def _warned(self, player_id: int) -> list[int]:
+        return self._ids(f"json_extract(state, '$.notices') <> '{{}}' AND {_ENTERED}", player_id)
+
+    def _ids(self, where: str, *values: object) -> list[int]:
+        query = f"SELECT id FROM tournaments WHERE {where}"
+        return [id_ for (id_,) in self._db.execute(query, values)]
+
     def _penalties(self, tournament_id: int) -> tuple[Penalty, ...]:
         rows = self._db.execute(
-            "SELECT player, round, amount, reason FROM penalties WHERE tournament_id = ?"
+            "SELECT id, player, round, amount, reason FROM penalties WHERE tournament_id = ?"
             " ORDER BY id",
             (tournament_id,),
         )
         return tuple(
-            Penalty(player=player, round=round_, amount=amount, reason=reason)
-            for player, round_, amount, reason in rows
+            Penalty(id=id_, player=player, round=round_, amount=amount, reason=reason)
+            for id_, player, round_, amount, reason in rows
         )

@@ -1,9 +1,10 @@
 """What happens to entrants: they enter, withdraw, are penalised and vote. Each may be refused."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from jantaku.game.refusal import not_allowed
-from jantaku.tournament.state import Entrant, Penalty, Tournament
+from jantaku.language import Words
+from jantaku.tournament.state import Entrant, Match, Penalty, Round, Tournament
 
 MAX_ENTRANTS = 1000
 MAX_PENALTIES = 1000
@@ -19,10 +20,11 @@ def check_room(tournament: Tournament, newcomers: int) -> None:
         )
 
 
-def enter(tournament: Tournament, players: Sequence[int]) -> Tournament:
+def enter(tournament: Tournament, players: Sequence[int], new: Container[int] = ()) -> Tournament:
+    """Adds them to the list. A draw stays, and is outdated only if they get into the field."""
     check_room(tournament, len(players))
-    newcomers = (Entrant(player=player) for player in players)
-    return tournament.but(entrants=(*tournament.entrants, *newcomers), rounds=())
+    newcomers = (Entrant(player=player, new=player in new) for player in players)
+    return tournament.but(entrants=(*tournament.entrants, *newcomers))
 
 
 def withdraw(tournament: Tournament, player: int) -> Tournament:
@@ -30,7 +32,8 @@ def withdraw(tournament: Tournament, player: int) -> Tournament:
     if not tournament.started:
         leaver = _find(tournament.entrants, player)
         staying = tuple(each for each in tournament.entrants if each is not leaver)
-        return tournament.but(entrants=staying, rounds=())
+        penalties = tuple(each for each in tournament.penalties if each.player != player)
+        return tournament.but(entrants=staying, penalties=penalties)
     entrant = _find(tournament.field, player)
     return _with(tournament, entrant, withdrawn_from=entrant.withdrawn_from or tournament.started)
 
@@ -63,8 +66,23 @@ def penalise(tournament: Tournament, penalty: Penalty) -> Tournament:
     return tournament.but(penalties=(*tournament.penalties, penalty))
 
 
-def vote(tournament: Tournament, player: int, choice: int | None) -> Tournament:
-    """None takes a vote back."""
+def take_back_start(tournament: Tournament) -> Tournament:
+    """Makes the round that started last only drawn. Who has withdrawn since then misses it."""
+    index = tournament.started - 1
+    round_ = tournament.rounds[index]
+    matches = tuple(Match(seats=match.seats) for match in round_.matches)
+    drawn = Round(seed=round_.seed, matches=matches)
+    tournament = tournament.but(rounds=(*tournament.rounds[:index], drawn))
+    for player in [each.player for each in tournament.field if each.withdrawn_from == index + 1]:
+        back = _with(tournament, _find(tournament.field, player), withdrawn_from=None)
+        tournament = withdraw(back, player)
+    return tournament
+
+
+def vote(
+    tournament: Tournament, player: int, choice: int | None, phone: str | None = None
+) -> Tournament:
+    """Records a vote, from the organiser or from a `phone`. A choice of None takes it back."""
     voter, final = _find(tournament.field, player), tournament.final
     if not tournament.format.side_prize:
         raise not_allowed(
@@ -82,7 +100,26 @@ def vote(tournament: Tournament, player: int, choice: int | None) -> Tournament:
         raise not_allowed("決勝進出者は投票できません。", "A finalist has no vote.")
     if choice is not None and choice not in final.players:
         raise not_allowed("決勝進出者に投票してください。", "A vote must be for a finalist.")
-    return _with(tournament, voter, vote=choice)
+    if phone and (bar := barred_from_voting(tournament, player, phone)):
+        raise not_allowed(*bar)
+    return _with(tournament, voter, vote=choice, phone=phone if choice else None)
+
+
+def barred_from_voting(tournament: Tournament, player: int, phone: str) -> Words | None:
+    """Says why this phone may not vote for them. A phone has one vote, and changes only its own."""
+    voter = _find(tournament.field, player)
+    if voter.vote and voter.phone != phone:
+        return Words(
+            "この投票は、主催者か別の端末から登録されています。変更は主催者にお申し出ください。",
+            "This vote came from the organiser or another phone. Ask the organiser to change it.",
+        )
+    if any(each.phone == phone and each is not voter for each in tournament.field):
+        return Words(
+            "この端末では、すでに別の方が投票しています。ご自分の端末を使うか、"
+            "主催者にお申し出ください。",
+            "Somebody else has voted on this phone. Use your own, or tell the organiser.",
+        )
+    return None
 
 
 def _find(entrants: Sequence[Entrant], player: int) -> Entrant:
@@ -94,6 +131,6 @@ def _find(entrants: Sequence[Entrant], player: int) -> Entrant:
     )
 
 
-def _with(tournament: Tournament, entrant: Entrant, **changes: int | None) -> Tournament:
+def _with(tournament: Tournament, entrant: Entrant, **changes: object) -> Tournament:
     entrants = (each.but(**changes) if each is entrant else each for each in tournament.entrants)
     return tournament.but(entrants=tuple(entrants))

@@ -1,6 +1,7 @@
 """What the matches came to. It is worked out from the games each time, and never stored."""
 
 from collections.abc import Iterable, Sequence
+from math import gcd
 from typing import NamedTuple
 
 from jantaku.game.answer import Answer
@@ -9,6 +10,7 @@ from jantaku.game.events import EndGame
 from jantaku.game.refusal import not_allowed
 from jantaku.game.state import State
 from jantaku.rules.model import Rules
+from jantaku.rules.sticks import payment_unit
 from jantaku.tournament.state import Seats, Tournament, Typed
 
 
@@ -38,12 +40,23 @@ def is_over(tournament: Tournament, results: Results) -> bool:
 def check_typed(rules: Rules, typed: Typed) -> None:
     if len(typed.scores) != (count := rules.players):
         raise not_allowed(f"点数は{count}人分必要です。", f"There must be {count} scores.")
+    for amount in (*typed.scores, typed.deposits):
+        if amount % (unit := _score_unit(rules)):
+            raise not_allowed(
+                f"{amount:,}点は点棒で作れません。このルールの点数は{unit:,}点単位です。",
+                f"No sticks make {amount:,}. Under these rules, scores go in steps of {unit:,}.",
+            )
     total, wanted = sum(typed.scores) + typed.deposits, rules.game.starting_score * count
     if total != wanted:
         raise not_allowed(
             f"点数と供託の合計が {total:,} です。{wanted:,} になるはずです。数え直してください。",
             f"The scores and deposits add up to {total:,}, not {wanted:,}. Count them again.",
         )
+
+
+def _score_unit(rules: Rules) -> int:
+    sticks = (stick.value for stick in rules.starting_sticks)
+    return gcd(payment_unit(rules), rules.game.starting_score, *sticks)
 
 
 def settle(rules: Rules, seats: Seats, typed: Typed) -> Outcome:

@@ -8,7 +8,7 @@ from jantaku.game.refusal import not_allowed
 from jantaku.tournament.mixing import mix, shuffled
 from jantaku.tournament.results import Results, in_finishing_order
 from jantaku.tournament.standings import qualifying_order
-from jantaku.tournament.state import Match, Round, Seats, Tournament
+from jantaku.tournament.state import Entrant, Match, Round, Seats, Tournament
 
 SEEDS = 10**9
 """A seed that nobody chose is below this, so that it can be read out."""
@@ -83,6 +83,21 @@ def outdated_rounds(tournament: Tournament, results: Results) -> list[int]:
     return outdated
 
 
+def falling_votes(tournament: Tournament, results: Results) -> list[Entrant]:
+    """Returns the entrants whose votes would go if the final were drawn again now."""
+    last = tournament.qualifying.rounds
+    if not tournament.final or tournament.final.started_at or not all(map(all, results[:last])):
+        return []
+    groups = earned_groups(tournament, results, last) or []
+    return _falling(tournament, {player for group in groups for player in group if player})
+
+
+def _falling(tournament: Tournament, finalists: set[int]) -> list[Entrant]:
+    """A vote falls if it is for somebody who is out of the final, or by somebody who is in it."""
+    voters = (each for each in tournament.entrants if each.vote)
+    return [each for each in voters if each.vote not in finalists or each.player in finalists]
+
+
 def _next_round(tournament: Tournament, results: Results) -> int:
     round_ = tournament.started
     if round_ == 0:
@@ -91,12 +106,8 @@ def _next_round(tournament: Tournament, results: Results) -> int:
         raise not_allowed("最後の回戦が始まっています。", "The last round has started.")
     for index, outcomes in enumerate(results[:round_]):
         if None in outcomes:
-            name = tournament.round_name(index)
-            table = tournament.format.table_name(outcomes.index(None))
-            raise not_allowed(
-                f"{name.ja}の{table.ja}の結果がまだありません。",
-                f"{name.en}, {table.en} has no result yet.",
-            )
+            ja, en = tournament.match_name(index, outcomes.index(None))
+            raise not_allowed(f"{ja}の結果がまだありません。", f"{en} has no result yet.")
     if len(tournament.playing_in(round_)) < 2:
         raise not_allowed("残っている参加者が2人未満です。", "Fewer than 2 players are left.")
     return round_
@@ -146,11 +157,9 @@ def _same_tables(groups: Sequence[Seats], tables: Sequence[Seats]) -> bool:
 
 def _with_round(tournament: Tournament, seed: int | None, tables: Sequence[Seats]) -> Tournament:
     round_ = Round(seed=seed, matches=tuple(Match(seats=seats) for seats in tables))
-    seated = round_.players
-    # When the finalists change, a vote for one who is out, or by one who is in, falls.
+    falling = _falling(tournament, round_.players)
     entrants = tuple(
-        each if each.vote in seated and each.player not in seated else each.but(vote=None)
-        for each in tournament.entrants
+        each.but(vote=None, phone=None) if each in falling else each for each in tournament.entrants
     )
     rounds = (*tournament.rounds[: tournament.started], round_)
     return tournament.but(rounds=rounds, entrants=entrants)

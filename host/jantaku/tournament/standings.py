@@ -33,7 +33,7 @@ def qualifying_order(tournament: Tournament, results: Results, rounds: int) -> l
     standings = [
         Standing(
             player,
-            sum(game.result for game in played) + _penalties(tournament, player, range(rounds)),
+            sum(game.result for game in played) + tournament.penalty(player, range(rounds)),
             played,
         )
         for player, played in games.items()
@@ -60,9 +60,7 @@ def final_totals(tournament: Tournament, results: Results) -> dict[int, int]:
     carried = tournament.format.final == "carried"
     lines = [
         (
-            result
-            + _penalties(tournament, player, range(last, last + 1))
-            + carried * before[player],
+            result + tournament.penalty(player, range(last, last + 1)) + carried * before[player],
             -rank,
             -order.index(player),
             player,
@@ -97,8 +95,3 @@ def side_shares(tournament: Tournament, results: Results) -> dict[int, int]:
     right = [each.player for each in voters if each.vote == champion]
     share, remainder = divmod(prize, len(right) + 1)
     return {champion: share + remainder} | dict.fromkeys(right, share)
-
-
-def _penalties(tournament: Tournament, player: int, rounds: range) -> int:
-    theirs = (each for each in tournament.penalties if each.player == player)
-    return sum(each.amount for each in theirs if each.round in rounds)

@@ -3,6 +3,7 @@
 Rounds and tables count from 0 here. A field may be added with a default, and none may change.
 """
 
+from collections.abc import Container
 from datetime import datetime
 from typing import Self
 
@@ -28,6 +29,10 @@ class Entrant(Stored):
     withdrawn_from: int | None = None
     """The first round that they do not play."""
     vote: int | None = None
+    phone: str | None = None
+    """The hash of the secret of the phone that cast their vote. None if the organiser did."""
+    new: bool = False
+    """Their entry added them to the parlor's players."""
 
 
 class Typed(Stored):
@@ -35,6 +40,13 @@ class Typed(Stored):
 
     scores: tuple[int, ...]
     deposits: int = 0
+
+
+class Heard(Stored):
+    """The game that gave a match its result, as the tournament last heard of it."""
+
+    game: int
+    revision: int
 
 
 class Match(Stored):
@@ -46,6 +58,10 @@ class Match(Stored):
     """The game that was started for it, or that holds its typed scores."""
     typed: Typed | None = None
     """Only read: typed scores that were stored without a game."""
+    heard: Heard | None = None
+    """None until it first has a result. It stays if that is lost."""
+    rules_before: Rules | None = None
+    """Its table's own, kept while the start of the round can be taken back."""
 
 
 class Round(Stored):
@@ -67,6 +83,8 @@ class Penalty(Stored):
     amount: int
     """Added to the total."""
     reason: str
+    id: int | None = None
+    """None until it is stored."""
 
 
 class Tournament(Stored):
@@ -79,6 +97,12 @@ class Tournament(Stored):
     rounds: tuple[Round, ...] = ()
     """Those that have been drawn. Only the last may not have started."""
     penalties: tuple[Penalty, ...] = ()
+    archived: bool = False
+    revision: int = 1
+    revised: dict[str, int] = {}
+    """The revision at which each part last changed."""
+    notices: dict[str, int] = {}
+    """The notice that staff were given of each warning that stands."""
 
     @property
     def field(self) -> tuple[Entrant, ...]:
@@ -122,6 +146,22 @@ class Tournament(Stored):
             return Words("決勝", "Final")
         heat = "" if self.format.final == "none" else "予選"
         return Words(f"{heat}{round_ + 1}回戦", f"Round {round_ + 1}")
+
+    def table_name(self, round_: int, table: int) -> Words:
+        if self.is_final(round_):
+            return Words("決勝卓", "Final table")
+        return self.format.table_name(table)
+
+    def match_name(self, round_: int, table: int) -> Words:
+        if self.is_final(round_):
+            return self.round_name(round_)
+        return Words("{round}・{table}", "{round}, {table}").fill(
+            round=self.round_name(round_), table=self.table_name(round_, table)
+        )
+
+    def penalty(self, player: int, rounds: Container[int]) -> int:
+        """Returns the sum of this player's penalties in these rounds."""
+        return sum(p.amount for p in self.penalties if p.player == player and p.round in rounds)
 
     def with_match(self, round_: int, table: int, match: Match) -> Self:
         rounds, matches = list(self.rounds), list(self.rounds[round_].matches)

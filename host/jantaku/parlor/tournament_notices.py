@@ -1,0 +1,96 @@
+"""Lets tournaments hear of every change to their games, and keeps staff's notices of them current.
+
+It reads the news of each commit, so nothing that changes a game needs to know about tournaments.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from jantaku.language import Words
+from jantaku.parlor import news
+from jantaku.parlor.tournament_games import Progress, find_tournament
+from jantaku.parlor.tournament_warnings import Caution, warnings_of
+from jantaku.store.notices import NoticeKind, Wording
+from jantaku.store.rows import GameRow, GameStatus
+from jantaku.store.store import Store
+from jantaku.tournament.revisions import revised
+from jantaku.tournament.state import Heard, Tournament
+
+_HEARD = (
+    *("game.started", "game.finished", "game.undone", "game.abandoned", "game.voided"),
+    *("game.changed", "tournament.changed"),
+)
+_NOTICE = Words("大会「{title}」: {warning}", "{title}: {warning}")
+_TAKER = "jantaku"
+
+
+@contextmanager
+def tournaments_listening(store: Store, now: Callable[[], datetime]) -> Iterator[None]:
+    """Goes inside an outermost transaction, and reviews the tournaments that its changes touch."""
+    before = store.latest_news()
+    yield
+    causes: dict[int, GameRow | None] = {}
+    for row in store.news(after=before, limit=store.latest_news() - before):
+        item = json.loads(row.data) if row.type in _HEARD else {}
+        if "tournament" in item and store.tournaments.get(item["tournament"]):
+            causes.setdefault(item["tournament"], None)
+        game = store.game(item["game"]) if "game" in item else None
+        # A game in play changes with each debt, which is nothing to a tournament.
+        if game and not (row.type == "game.changed" and game.status is GameStatus.PLAYING):
+            causes |= dict.fromkeys(store.tournaments.concerned_with(game), game)
+    for tournament_id, cause in causes.items():
+        _review(store, find_tournament(store, tournament_id), cause, now())
+
+
+def _review(store: Store, progress: Progress, cause: GameRow | None, at: datetime) -> None:
+    """A notice needs a table, so a warning that no game has caused is only on the pages."""
+    old = progress.tournament
+    warnings = [] if old.archived else warnings_of(store, progress)
+    standing = {f"{each.kind}/{each.round}/{each.table}": each for each in warnings}
+    notices = {key: id_ for key, id_ in old.notices.items() if key in standing}
+    for key in old.notices.keys() - standing.keys():
+        _withdraw(store, old.notices[key], at)
+    for key, warning in standing.items():
+        if cause and key not in notices:
+            notices[key] = _tell_staff(store, progress, warning, cause, at)
+    new = revised(old, _heard(store, progress).but(notices=notices))
+    if new != old:
+        store.tournaments.save(progress.id, new)
+
+
+def _heard(store: Store, progress: Progress) -> Tournament:
+    tournament = progress.tournament
+    for index, round_ in enumerate(tournament.rounds):
+        for table, match in enumerate(round_.matches):
+            game = progress.games[index][table]
+            if not (game and game.state.results):
+                game = store.game(match.heard.game) if match.heard else None
+            if game and (heard := Heard(game=game.id, revision=game.revision)) != match.heard:
+                tournament = tournament.with_match(index, table, match.but(heard=heard))
+    return tournament
+
+
+def _tell_staff(
+    store: Store, progress: Progress, warning: Caution, game: GameRow, at: datetime
+) -> int:
+    kind, table = NoticeKind.TOURNAMENT_SEATING, game.table_id
+    titled = _NOTICE.fill(title=progress.tournament.format.title.words, warning=warning.words)
+    notice = store.notices.add(at, table, game.id, kind, titled)
+    # News holds nothing that people typed, such as a title or the name of a group.
+    plain = Words(
+        f"大会 {progress.id} に警告があります。大会の画面を確認してください。",
+        f"Tournament {progress.id} has a warning. Look at its page.",
+    )
+    news.announce(
+        store,
+        news.NoticeRaised(at=at, table=table, notice=notice, kind=kind, text=Wording.of(plain)),
+    )
+    return notice
+
+
+def _withdraw(store: Store, notice_id: int, at: datetime) -> None:
+    if (notice := store.notices.get(notice_id)) and not notice.taken_at:
+        store.notices.take(notice_id, at, _TAKER)
+        news.announce(store, news.NoticeTaken(at=at, table=notice.table, notice=notice_id))

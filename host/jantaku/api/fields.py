@@ -19,6 +19,7 @@ from pydantic import (
 from jantaku.game.answer import Reply
 from jantaku.parlor.parlor import Parlor
 from jantaku.parlor.players import save_player
+from jantaku.rules.problems import contradictory
 from jantaku.store.rows import Occupant
 
 MAX_ID = 2**53 - 1
@@ -29,7 +30,9 @@ _Item = TypeVar("_Item")
 
 def _one_line(text: str) -> str:
     if any(unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp") for each in text):
-        raise ValueError("must be one line, without control characters")
+        raise contradictory(
+            "", "改行や制御文字は使えません", "must be one line, without control characters"
+        )
     return text
 
 
@@ -68,7 +71,11 @@ class OccupantChange(Body):
     @model_validator(mode="after")
     def _one_person(self) -> Self:
         if self.player and self.new_player:
-            raise ValueError("give player or new_player, not both")
+            raise contradictory(
+                "",
+                "player と new_player は同時に指定できません",
+                "give player or new_player, not both",
+            )
         return self
 
     def occupant(self, parlor: Parlor) -> Occupant:

@@ -26,10 +26,16 @@ class Table(Reply):
     name: str
     revision: int
     """Grows when its name, rules, set-up, use or seating change."""
+    settings_revision: int
+    """Grows when its name, rules or set-up change."""
+    archived: bool
+    """It was removed from the floor, and is kept for its history."""
     online: bool
     firmware: Firmware | None
     """Null for a table that has no controller."""
     rules: str
+    own_rules: str | None
+    """What it goes back to after the present game, if that came under other rules."""
     setup: Setup
     sides: tuple[int, ...]
     """Those that have a seat under these rules."""
@@ -57,9 +63,12 @@ def table_view(site: Site, table_id: int) -> Table:
         id=table.id,
         name=table.name,
         revision=row.revision,
+        settings_revision=row.settings_revision,
+        archived=row.archived,
         online=site.parlor.conversation(table.id) is not None,
         firmware=row.firmware,
         rules=table.rules.name,
+        own_rules=table.own_rules.name if table.own_rules else None,
         setup=row.setup,
         sides=table.seated,
         use=row.use,

@@ -52,8 +52,8 @@ class Relay:
         site, topics = self._site, Topics(self._site, self._broker.parlor)
         async with Connection(self._broker, will=topics.status(online=False)) as connection:
             # The broker may have lost what it retained. A table at a time leaves the loop free.
-            for table_id in sorted(site.parlor.tables):
-                await connection.publish(topics.tables([table_id]))
+            for table in site.parlor.floor_tables():
+                await connection.publish(topics.tables([table.id]))
             await connection.publish([topics.status(online=True)])
             self.connected, self._complaint = True, ""
             log.info("Connected to the broker %s. Events to send: %d.", self._name, self.unsent())

@@ -26,7 +26,7 @@ class Topics:
     def tables(self, table_ids: Iterable[int]) -> list[Message]:
         messages = []
         for table_id in sorted(table_ids):
-            state = table_view(self._site, table_id).model_dump_json(exclude={"seating": _NO_NAMES})
+            state = self._state(table_id)
             if self._retained.get(table_id) != state:
                 self._retained[table_id] = state
                 messages.append(Message(f"{self._root}/tables/{table_id}", state, retain=True))
@@ -39,12 +39,21 @@ class Topics:
         def named(*keys: str) -> set[int]:
             return {event[key] for event in events for key in keys if event.get(key)}
 
-        tables = self._site.parlor.tables.keys()
+        tables = {table.id for table in self._site.parlor.floor_tables()}
+        removed = {event["table"] for event in events if event["type"] == "table.removed"}
+        changed = tables if named("player") else tables & named("table", "table_before")
         return [
             *(Message(f"{self._root}/events", _compact(event)) for event in events),
             *self._games(named("game")),
-            *self.tables(tables if named("player") else tables & named("table", "table_before")),
+            *self.tables(changed | removed),
         ]
+
+    def _state(self, table_id: int) -> str:
+        """Returns nothing for a table that has left the floor, which makes a broker forget it."""
+        table = self._site.parlor.tables.get(table_id)
+        if table is None or table.row.archived:
+            return ""
+        return table_view(self._site, table_id).model_dump_json(exclude={"seating": _NO_NAMES})
 
     def _games(self, game_ids: Iterable[int]) -> list[Message]:
         lines = (self._site.store.history.get(game_id) for game_id in sorted(game_ids))

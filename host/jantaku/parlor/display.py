@@ -9,7 +9,7 @@ from jantaku.game.scorekeeper.trays import minus
 from jantaku.game.state import Status
 from jantaku.game.walls import SIDES
 from jantaku.parlor import lines
-from jantaku.parlor.forms import event_of, refusal_number
+from jantaku.parlor.forms import keyed_event, refusal_number
 from jantaku.parlor.table import Table
 from jantaku.store.rows import Leaving
 from jantaku_protocol import codec
@@ -37,7 +37,7 @@ def preview(table: Table, draft: codec.Draft) -> codec.Preview:
     try:
         if (game := table.game) is None:
             raise not_allowed("", "")
-        before, after = game.keeper.preview(event_of(table.rules, game.row.sides, draft.form))
+        before, after = game.keeper.preview(keyed_event(game.keeper, game.row.sides, draft.form))
     except Refusal as refusal:
         return codec.Preview(draft.id, refusal_number(refusal), (0,) * SIDES)
     changes = game.by_side(minus(after.paid_scores, before.scores), 0)

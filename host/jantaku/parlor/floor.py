@@ -21,6 +21,17 @@ def find_table(parlor: Parlor, table_id: int) -> Table:
     raise no_such("卓", "table", table_id)
 
 
+def find_floor_table(parlor: Parlor, table_id: int) -> Table:
+    """Returns a table that can be changed, which an archived one cannot."""
+    table = find_table(parlor, table_id)
+    if table.row.archived:
+        raise conflict(
+            f"卓「{table.name}」は撤去されています。先にフロアに戻してください。",
+            f"Table {table.name} is archived. Bring it back first.",
+        )
+    return table
+
+
 def check_idle(table: Table) -> None:
     if table.playing:
         raise Declined(
@@ -31,8 +42,8 @@ def check_idle(table: Table) -> None:
 
 
 def add_table(parlor: Parlor, rules: Rules, name: str | None) -> Table:
-    """One with no controller, which is scored from the counter."""
-    if len(parlor.tables) >= MAX_TABLES:
+    """Adds a table that has no controller, and is scored from the counter."""
+    if len(parlor.floor_tables()) >= MAX_TABLES:
         raise conflict(f"卓は{MAX_TABLES:,}台までです。", f"{MAX_TABLES:,} tables is the limit.")
     with parlor.transaction():
         table = parlor.add_table(rules, Setup())
@@ -63,8 +74,9 @@ def set_use(parlor: Parlor, table_id: int, use: Use) -> None:
     """A let without a start keeps the one that it had, or else starts now."""
     now = parlor.clock.now()
     with parlor.changing(table_id) as table:
+        let = table.let
         if use.kind is UseKind.LET:
-            starts_at = use.starts_at or table.row.use.starts_at or now
+            starts_at = use.starts_at or (let.starts_at if let else None) or now
             if use.ends_at and use.ends_at <= starts_at:
                 raise conflict(
                     "終了は開始より後にしてください。", "A let must end after it starts."
@@ -72,9 +84,10 @@ def set_use(parlor: Parlor, table_id: int, use: Use) -> None:
             use = Use(kind=use.kind, starts_at=starts_at, ends_at=use.ends_at)
         else:
             use = Use(kind=use.kind)
-        if use != table.row.use:
-            table.revise(table.row._replace(use=use), now)
-            table.announce(news.TableUseChanged(at=now, table=table_id, use=use))
+        # A table that breaks down is often closed first, and its game and let are moved after.
+        interrupted = use.kind is UseKind.OUT_OF_SERVICE and table.playing
+        table.memory.interrupted_let = let if interrupted else None
+        table.set_use(use, now)
 
 
 def guest_key(parlor: Parlor, table_id: int, *, renew: bool = False) -> str:
@@ -87,7 +100,7 @@ def guest_key(parlor: Parlor, table_id: int, *, renew: bool = False) -> str:
     return key
 
 
-def take_notices(parlor: Parlor, notice_ids: Iterable[int], by: str) -> None:
+def take_notices(parlor: Parlor, notice_ids: Iterable[int], by: str | None) -> None:
     """One that is taken already stays with whoever took it. Taking a call puts out its lamp."""
     now = parlor.clock.now()
     with parlor.transaction():

@@ -10,16 +10,19 @@ from jantaku.game.state import Status
 from jantaku.game.walls import SIDES
 from jantaku.language import Words, side_name
 from jantaku.parlor import crashes, openings, proposals, reseating, wear
-from jantaku.parlor.forms import event_of, refusal_number
+from jantaku.parlor.debt_notices import debt_words
+from jantaku.parlor.forms import keyed_event, refusal_number
 from jantaku.parlor.news import NoticeKind, TableChanged
 from jantaku.parlor.table import Game, Table
+from jantaku.sheets.terms import joined
+from jantaku.store.notices import DebtOutcome
 from jantaku.store.rows import Leaving, Question
 from jantaku_protocol import codec
 from jantaku_protocol.codec import Button
 
 _CALLED = Words("{side}がスタッフを呼んでいます。", "{side} is calling staff.")
 _UNDONE = Words("{side}が直前の記録を取り消しました。", "{side} undid the last entry.")
-_WRONG = Words("点棒が合いません（{amounts}）。", "The sticks are wrong ({amounts}).")
+_WRONG = Words("点棒が合いません。{debts}", "The sticks are wrong. {debts}")
 _ACCEPTED = Words(
     "点棒をそのまま確定しました（{amounts}）。", "The trays were accepted as they are ({amounts})."
 )
@@ -31,7 +34,8 @@ _DEAD_TRAY = Words(
     "点箱が1つ反応しません。この卓はキー入力で続けています。",
     "A tray reads nothing. The table goes on with results keyed in.",
 )
-_OFF_BY = Words("{side} {amount:+,}", "{side} {amount:+,}")
+_OVER = Words("{side}が{amount:,}点多い", "{side} had {amount:,} too much")
+_SHORT = Words("{side}が{amount:,}点少ない", "{side} was {amount:,} short")
 _REFUSED = Words("卓での操作を受け付けませんでした：{cause}。", "An entry was refused: {cause}.")
 # A stick that lies in its slot at power-on is entered again within this time.
 _START_DS = 20
@@ -64,10 +68,12 @@ def happen(table: Table, happening: codec.Message, at: datetime) -> None:
             _in_game(table, happening, at)
     except Refusal as refusal:
         memory.refusal = refusal_number(refusal)
-        table.tell_staff(NoticeKind.REFUSED, _REFUSED.fill(cause=refusal.words), at)
+        sides = table.game.row.sides if table.game else table.seated
+        cause = refusal.naming([side_name(side) for side in sides]).words
+        table.tell_staff(NoticeKind.REFUSED, _REFUSED.fill(cause=cause), at)
     if game and game.keeper.seen.wrong and not was_wrong:
-        amounts = _amounts(game, game.keeper.reading.owed)
-        table.tell_staff(NoticeKind.WRONG_PAYMENT, _WRONG.fill(amounts=amounts), at)
+        debts = debt_words(game.debts[0], [side_name(side) for side in game.row.sides])
+        table.notice_wrong_payment(_WRONG.fill(debts=debts), at)
     renew_question(table)
 
 
@@ -109,7 +115,7 @@ def _at_table(table: Table, happening: codec.Message, at: datetime) -> None:
             if memory.calling[side]:
                 table.tell_staff(NoticeKind.STAFF_CALL, _CALLED.fill(side=side_name(side)), at)
         case codec.Pressed(button=Button.LAST_GAME, side=side):
-            memory.leaving[side] = _NEXT_LEAVING.get(memory.leaving[side])
+            table.set_leaving(side, _NEXT_LEAVING.get(memory.leaving[side]))
         case codec.TrayChanged(side=side):
             if not table.row.setup.plain and memory.counts[side] != happening.counts:
                 openings.open_if_play_began(table, at)
@@ -141,13 +147,15 @@ def _in_game(table: Table, happening: codec.Message, at: datetime) -> None:
                 game.keeper.rested(seconds)
             if seconds > REST_S and not proposals.is_fresh(table, at):
                 memory.confirming = None
+            if seconds >= QUIET_S:
+                table.return_rules(at)
             memory.blind &= bool(table.playing) or table.has_empty_tray
             memory.ready = not table.playing and openings.at_starting_totals(table)
         case codec.RouletteStopped(side=side):
             openings.dealer_named(table, side, at, by_roulette=True)
         case codec.Declared(form=form):
             game = _on_table(table)
-            game.keeper.enter(event_of(game.row.rules, game.row.sides, form))
+            game.keeper.enter(keyed_event(game.keeper, game.row.sides, form))
         case codec.Pressed():
             _press(table, happening.side, happening.button, at)
         case codec.Answered() if memory.question and happening.question == memory.question_id:
@@ -190,6 +198,7 @@ def _press(table: Table, side: int, button: int, at: datetime) -> None:
             table.tell_staff(NoticeKind.TRAYS_ACCEPTED, _DEAD_TRAY, at)
         case Button.ACCEPT if game := table.playing:
             amounts = _amounts(game, game.keeper.accept())
+            table.close_debts(DebtOutcome.ACCEPTED)
             table.memory.missing = sum(game.keeper.seen.missing)
             table.tell_staff(NoticeKind.TRAYS_ACCEPTED, _ACCEPTED.fill(amounts=amounts), at)
         case Button.ACCEPT:
@@ -247,5 +256,8 @@ def _seat(table: Table, side: int) -> int:
 def _amounts(game: Game, owed: tuple[int, ...]) -> Words:
     """How far each tray is from its score."""
     amounts = zip(map(side_name, range(SIDES)), game.by_side(owed, 0), strict=True)
-    parts = [_OFF_BY.fill(side=side, amount=amount) for side, amount in amounts if amount]
-    return Words("、".join(part.ja for part in parts), ", ".join(part.en for part in parts))
+    return joined(
+        (_OVER if amount > 0 else _SHORT).fill(side=side, amount=abs(amount))
+        for side, amount in amounts
+        if amount
+    )

@@ -64,6 +64,13 @@ class TableChanged(TableNews):
     type: Literal["table.changed"] = "table.changed"
 
 
+class TableRemoved(TableNews):
+    """The table has left the floor. If an archived one comes back, `table.changed` says so."""
+
+    type: Literal["table.removed"] = "table.removed"
+    archived: bool
+
+
 class TableUseChanged(TableNews):
     """The table was let, freed or taken out of service, or the times of its let have changed."""
 
@@ -186,6 +193,7 @@ News = Annotated[
     TableOnline
     | TableOffline
     | TableChanged
+    | TableRemoved
     | TableUseChanged
     | GameStarted
     | GameProvisional

@@ -4,7 +4,7 @@ import logging
 import random
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
@@ -18,8 +18,9 @@ from jantaku.parlor.news import TableChanged, TableOffline, TableOnline
 from jantaku.parlor.restores import own_up_to_restore
 from jantaku.parlor.share import Share
 from jantaku.parlor.table import Table
+from jantaku.parlor.tournament_notices import tournaments_listening
 from jantaku.rules.model import Rules
-from jantaku.store.rows import Firmware, Setup
+from jantaku.store.rows import Firmware, Setup, TableRow
 from jantaku.store.store import Store
 from jantaku_protocol import codec
 
@@ -101,6 +102,13 @@ class Parlor:
     def table_named(self, name: str) -> Table | None:
         return next((table for table in self.floor_tables() if table.name == name), None)
 
+    def unused_name(self, row: TableRow) -> str | None:
+        """Returns the name of a table that joins the floor, with a # if another has it already."""
+        name = row.name
+        while self.table_named(name or str(row.id)):
+            name = f"#{name or row.id}"
+        return name
+
     def say(self, table_id: int, message: codec.Message) -> None:
         """Any answer arrives in the table's `conversation`."""
         if conversation := self.conversation(table_id):
@@ -112,8 +120,12 @@ class Parlor:
         """For changes that do not come from a table. If it fails, the tables forget them too."""
         touched: set[int] = set()
         self._touched.append(touched)
+        outermost = len(self._touched) == 1
+        listening = (
+            tournaments_listening(self.store, self.clock.now) if outermost else nullcontext()
+        )
         try:
-            with self.store.transaction():
+            with self.store.transaction(), listening:
                 yield
         except BaseException:
             for table_id in touched:
@@ -140,7 +152,7 @@ class Parlor:
             self._due.add(port)
 
     def add_table(self, rules: Rules, setup: Setup) -> Table:
-        """One with no controller."""
+        """Adds a table that has no controller."""
         with self.transaction(), self.changing(self._new_table(rules, setup).id) as table:
             table.announce(TableChanged(at=self.clock.now(), table=table.id))
         return table
@@ -177,7 +189,7 @@ class Parlor:
         talks = [self._conversations[port] for port in ports if port in self._conversations]
         share = self._share.among(talks, patient=patient)
         try:
-            with self.store.transaction():
+            with self.store.transaction(), tournaments_listening(self.store, self.clock.now):
                 for port in ports:
                     self._take(port, share)
         except sqlite3.Error as error:
@@ -196,11 +208,10 @@ class Parlor:
         return {row.id: Table(self.store, row) for row in self.store.tables()}
 
     def _new_table(self, rules: Rules, setup: Setup) -> Table:
-        """It goes by its id, unless staff have given another table that name."""
-        table = Table(self.store, self.store.add_table(rules, setup))
-        while self.table_named(table.name):
-            table.row = table.row._replace(name=f"#{table.name}")
-            self.store.save_table(table.row)
+        row = self.store.add_table(rules, setup)
+        row = row._replace(name=self.unused_name(row))
+        self.store.save_table(row)
+        table = Table(self.store, row)
         self.tables[table.id] = table
         return table
 
@@ -248,6 +259,9 @@ class Parlor:
             self._disconnect(old_port)
             if old_port in self._conversations:
                 self.opened(old_port)
+        if table.row.archived:
+            # Otherwise people would play at a table that no page shows.
+            table.bring_back(self.unused_name(table.row), self.clock.now())
         firmware = Firmware(version=identity.version, interpreter=identity.interpreter)
         table.row = table.row._replace(chip_id=chip_id, firmware=firmware)
         self.store.save_table(table.row)

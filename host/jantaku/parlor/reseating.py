@@ -4,26 +4,28 @@ from datetime import datetime
 from functools import cache
 
 from jantaku.game.walls import SIDES
-from jantaku.language import Language, Words
+from jantaku.language import Words, players_name, side_name
 from jantaku.parlor.table import Table
 from jantaku.rules.loader import load_rules, preset_names
 from jantaku.rules.model import Rules
+from jantaku.sheets.terms import joined, rules_title
 from jantaku.store.notices import NoticeKind
 from jantaku.store.rows import Setup
 
 _SWITCHED = Words(
-    "卓のキーで{players}人打ちに切り替えられました。ルールは「{rules}」です。",
-    "The table was switched to {players} players by key. Its rules are {rules}.",
+    "卓のキーで{players}に切り替えられました。ルールは「{rules}」です。",
+    "The table was switched to {players} by key. Its rules are {rules}.",
 )
+_UNSEATED = Words("{side}の方は退席になりました。", "Whoever was at {side} is no longer seated.")
 _preset = cache(load_rules)
 
 
 def other_rules(table: Table) -> Rules:
     """For the other number of players: those set or last played, or else a preset of the family."""
     players = 7 - table.rules.players
-    kept = table.fittings.get(table.id).other_rules
-    if kept and kept.players == players:
-        return kept
+    for kept in (table.own_rules, table.fittings.get(table.id).other_rules):
+        if kept and kept.players == players:
+            return kept
     sibling = f"{table.rules.name.partition('-')[0]}-{players}p"
     return _preset(sibling if sibling in preset_names() else f"tenhou-{players}p")
 
@@ -40,7 +42,11 @@ def follow(table: Table, empty_side: int, at: datetime) -> None:
     """The table builds the new walls already, so a game in play is abandoned."""
     rules, setup = reseated(table, other_rules(table), empty_side)
     if rules.players != table.rules.players:
-        table.fittings.change(table.id, other_rules=table.rules)
-    said = (_SWITCHED.say(each, players=rules.players, rules=rules.name) for each in Language)
-    table.tell_staff(NoticeKind.RESEATED, Words(*said), at)
+        own = table.own_rules or table.rules
+        if own.players != rules.players:
+            table.fittings.change(table.id, other_rules=own)
+    said = [_SWITCHED.fill(players=players_name(rules.players), rules=rules_title(rules))]
+    if empty_side < SIDES and table.row.seating[empty_side]:
+        said.append(_UNSEATED.fill(side=side_name(empty_side)))
+    table.tell_staff(NoticeKind.RESEATED, joined(said, Words("", " ")), at)
     table.configure(rules, setup, at)

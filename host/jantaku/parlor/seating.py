@@ -22,20 +22,39 @@ def seat(parlor: Parlor, table_id: int, seating: Seating, author: Author) -> Non
                 left = [None if w and w.player in players else w for w in other.row.seating]
                 with parlor.changing(other.id):
                     set_seating(parlor, other, tuple(left))
+        before = table.row.seating
         set_seating(parlor, table, seating)
         if game := table.playing:
             occupants = tuple(
-                _next_occupant(was, seating[side], players)
+                _next_occupant(was, before[side], seating[side], players)
                 for was, side in zip(game.row.occupants, game.row.sides, strict=True)
             )
             game.row = reseat(parlor, game.row, occupants, author)
 
 
+def playing_elsewhere(parlor: Parlor, table_id: int) -> dict[int, Table]:
+    """Returns, by player, the other table at which each sits in a game."""
+    others = (table for table in parlor.tables.values() if table.playing and table.id != table_id)
+    return {player: table for table in others for player in _players(table.row.seating)}
+
+
+def check_not_playing_elsewhere(parlor: Parlor, table_id: int, seating: Seating) -> None:
+    busy = playing_elsewhere(parlor, table_id)
+    for player in _players(seating):
+        if table := busy.get(player):
+            name = find_player(parlor, player).name
+            raise conflict(
+                f"{name}さんは、卓「{table.name}」で対局中です。先にその卓で退席にしてください。",
+                f"{name} is playing at table {table.name}. Let them leave that seat first.",
+            )
+
+
 def set_seating(parlor: Parlor, table: Table, seating: Seating) -> None:
-    """A last-game flag goes with whoever raised it."""
-    for side, was, now in zip(range(SIDES), table.row.seating, seating, strict=True):
-        if was and (now is None or was.player not in (None, now.player) or was.staff != now.staff):
-            table.memory.leaving[side] = None
+    """Stores the seating. A last-game flag goes with whoever raised it, and to nobody else."""
+    memory = table.memory
+    came_from = [_former_side(table, seating, side) for side in range(SIDES)]
+    memory.leaving = [None if side is None else memory.leaving[side] for side in came_from]
+    memory.leaving_played = [side is not None and memory.leaving_played[side] for side in came_from]
     if seating != table.row.seating:
         table.revise(table.row._replace(seating=seating), parlor.clock.now())
 
@@ -44,7 +63,7 @@ def set_leaving(parlor: Parlor, table_id: int, side: int, leaving: Leaving | Non
     """As the side's last-game key does, for a player who tells the staff instead."""
     with parlor.changing(table_id) as table:
         _check_sides(table, [side])
-        table.memory.leaving[side] = leaving
+        table.set_leaving(side, leaving)
         table.announce(news.TableChanged(at=parlor.clock.now(), table=table_id))
 
 
@@ -79,9 +98,44 @@ def _players(occupants: Iterable[Occupant | None]) -> list[int]:
     return [who.player for who in occupants if who and who.player]
 
 
-def _next_occupant(was: Occupant, now: Occupant | None, seated: set[int]) -> Occupant:
-    """The game stays with somebody who has left, unless they only changed sides."""
+def _is_same(was: Occupant | None, now: Occupant | None) -> bool:
+    """Returns whether a seat looks unchanged, apart from a stand-in."""
+    if was is None or now is None:
+        return was is now
+    return (was.player, was.staff) == (now.player, now.staff)
+
+
+def _is_named(was: Occupant, now: Occupant) -> bool:
+    """Returns whether `now` may be `was`, who perhaps had no name yet."""
+    return was.player in (None, now.player) and was.staff == now.staff
+
+
+def _former_side(table: Table, seating: Seating, side: int) -> int | None:
+    """Returns where whoever is now at this side sat before, or None for somebody new."""
+    before, now, game = table.row.seating, seating[side], table.playing
+    changed = [each for each in range(SIDES) if not _is_same(before[each], seating[each])]
+    if side not in changed:
+        return side
     if now is None:
-        return Occupant() if was.player in seated else was
-    same = was.player in (None, now.player) and was.staff == now.staff
-    return now.model_copy(update={"stand_in": now.stand_in or (same and was.stand_in)})
+        return None
+    moved = (each for each in changed if _is_same(before[each], now))
+    if (former := next(moved, None)) is not None:
+        return former
+    if game is None or ((was := before[side]) and was.player):
+        return None
+    return side if _is_named(game.row.occupants[game.row.sides.index(side)], now) else None
+
+
+def _next_occupant(
+    owner: Occupant, before: Occupant | None, now: Occupant | None, seated: set[int]
+) -> Occupant:
+    """Returns whose game a seat's is. It stays with somebody who left, until another takes over."""
+    if owner.player in seated and not (now and now.player):
+        # They have changed sides.
+        owner = Occupant()
+    if now is None:
+        return owner
+    if _is_same(before, now) or (now.stand_in and _is_same(now, Occupant())):
+        return owner.model_copy(update={"stand_in": owner.stand_in or now.stand_in})
+    stood_in = now.stand_in or (_is_named(owner, now) and owner.stand_in)
+    return now.model_copy(update={"stand_in": stood_in})

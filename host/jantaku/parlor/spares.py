@@ -4,9 +4,11 @@ from datetime import datetime
 
 from jantaku.game.refusal import not_allowed
 from jantaku.game.walls import SIDES
+from jantaku.parlor import removal
 from jantaku.parlor.news import TableChanged
 from jantaku.parlor.parlor import Parlor
 from jantaku.parlor.table import Table
+from jantaku.store.rows import GameStatus
 
 
 def replace_controller(parlor: Parlor, table_id: int, chip_id: str) -> None:
@@ -14,6 +16,7 @@ def replace_controller(parlor: Parlor, table_id: int, chip_id: str) -> None:
 
     A spare that has connected already stands as a table of its own. That one gets the old
     controller in exchange, so whatever the old one brings back stays out of this table's games.
+    It is then archived, unless it was a table in its own right or the old controller is connected.
     """
     store, now = parlor.store, parlor.clock.now()
     other = next((each for each in parlor.tables.values() if each.row.chip_id == chip_id), None)
@@ -21,13 +24,14 @@ def replace_controller(parlor: Parlor, table_id: int, chip_id: str) -> None:
         return
     if other and other.playing and other.playing.keeper.shown.state.hands:
         raise not_allowed(
-            f"そのコントローラーは{other.id}番卓でゲーム中です。先にそのゲームを終えるか破棄してください",
-            f"that controller has a game at table {other.id}; finish or abandon it first",
+            f"そのコントローラーは卓「{other.name}」でゲーム中です。先にそのゲームを終えるか破棄してください",
+            f"that controller has a game at table {other.name}; finish or abandon it first",
         )
     talks = [parlor.conversation(table_id), other and parlor.conversation(other.id)]
     span = talks[1] and talks[1].span
     followed = span and store.committed(span.epoch) >= span.last
     with parlor.changing(table_id) as table:
+        ghost = other and not talks[0] and _only_a_spare(parlor, other, table.memory.at)
         old_chip_id, memory = table.row.chip_id, table.memory
         _fit(parlor, table, None, now)
         if other:
@@ -38,6 +42,8 @@ def replace_controller(parlor: Parlor, table_id: int, chip_id: str) -> None:
                 other.clear(now)
                 other.memory.counts = [None] * SIDES
                 _fit(parlor, other, old_chip_id, now)
+            if ghost:
+                removal.archive(parlor, other.id, None)
         table.row = table.row._replace(chip_id=chip_id)
         store.save_table(table.row)
         if followed and table.game:
@@ -45,6 +51,13 @@ def replace_controller(parlor: Parlor, table_id: int, chip_id: str) -> None:
     for talk in talks:
         if talk:
             parlor.opened(talk.port)
+
+
+def _only_a_spare(parlor: Parlor, table: Table, old_last_heard: datetime | None) -> bool:
+    """Returns whether nobody named the table, or finished a game there before the breakdown."""
+    first = parlor.store.games(status=GameStatus.FINISHED, table_id=table.id, after=0, limit=1)
+    used = any(old_last_heard is None or game.started_at <= old_last_heard for game in first)
+    return not used and table.name.lstrip("#") == str(table.id)
 
 
 def _fit(parlor: Parlor, table: Table, chip_id: str | None, now: datetime) -> None:

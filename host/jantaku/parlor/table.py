@@ -7,9 +7,9 @@ from typing import TypeVar
 from jantaku.game.engine import begin
 from jantaku.game.events import Event
 from jantaku.game.record import Start
-from jantaku.game.scorekeeper.evidence import Amounts, Evidence, Stake
+from jantaku.game.scorekeeper.evidence import Amounts, Evidence
 from jantaku.game.scorekeeper.keeper import Scorekeeper
-from jantaku.game.scorekeeper.reading import Verdict
+from jantaku.game.scorekeeper.reading import Verdict, read_at
 from jantaku.game.state import Status
 from jantaku.game.walls import SIDES
 from jantaku.language import Words
@@ -17,13 +17,28 @@ from jantaku.parlor import news
 from jantaku.parlor.bookings import add_game, save_events
 from jantaku.rules.model import Rules
 from jantaku.rules.sticks import tray_score
-from jantaku.store.notices import NoticeKind, Wording
-from jantaku.store.rows import GameRow, GameStatus, Occupant, Proposal, Question, Setup, TableRow
+from jantaku.sheets.terms import rules_title
+from jantaku.store.notices import DebtOutcome, NoticeKind, Wording
+from jantaku.store.rows import (
+    GameRow,
+    GameStatus,
+    Leaving,
+    Occupant,
+    Proposal,
+    Question,
+    Setup,
+    TableRow,
+    Use,
+    UseKind,
+)
 from jantaku.store.store import Store
 from jantaku.store.trail import Author
 
 _Item = TypeVar("_Item")
 _ENDED = Words("ゲームが終了しました。", "The game has ended.")
+_RULES_RETURNED = Words(
+    "この卓のルールは「{rules}」に戻りました。", "The table has its own rules again: {rules}."
+)
 
 
 class Game:
@@ -57,7 +72,9 @@ class Table:
         game = None if self.memory.game_id is None else store.game(self.memory.game_id)
         # The last game stays on the table, finished, until the next begins.
         self.game = Game(game, self.memory.seen) if game and self.memory.seen else None
-        self._announced = self._unbooked()
+        self._announced, self._settings = self._unbooked(), _settings(row)
+        self.own_rules = self.fittings.get(row.id).own_rules
+        """What it goes back to after the present game, if that came under other rules."""
         self.minutes_left: int | None = None
         """What the displays say of `memory.deadline`."""
 
@@ -70,8 +87,18 @@ class Table:
         return self.row.rules
 
     @property
+    def next_rules(self) -> Rules:
+        """Returns the rules of the game in play, or else those that the next game will have."""
+        return self.rules if self.playing else self.own_rules or self.rules
+
+    @property
     def has_controller(self) -> bool:
         return self.row.chip_id is not None
+
+    @property
+    def let(self) -> Use | None:
+        """Returns the let of whoever plays here, even if the table was closed during their game."""
+        return self.row.use if self.row.use.kind is UseKind.LET else self.memory.interrupted_let
 
     @property
     def proposal(self) -> Proposal | None:
@@ -109,18 +136,55 @@ class Table:
 
     def configure(self, rules: Rules, setup: Setup, at: datetime) -> None:
         """Other rules, another empty side or plain mode take the present game off the table."""
-        before = (self.rules, self.seated, self.row.setup.plain)
-        self.row = self.row._replace(rules=rules, setup=setup)
-        if before != (rules, self.seated, setup.plain):
+        before = self.row.setup
+        other_side = rules.players < SIDES and setup.empty_side != before.empty_side
+        if rules != self.rules or not self.playing:
+            self.keep_own_rules(None)
+        if rules != self.rules or other_side or setup.plain != before.plain:
             self.clear(at)
-            seating = (who if s in self.seated else None for s, who in enumerate(self.row.seating))
-            self.row = self.row._replace(seating=tuple(seating))
-        elif self.game:
+        self.row = self.row._replace(rules=rules, setup=setup)
+        self._vacate_empty_side()
+        if self.game:
             self.game.keeper.trays_changed(self.trays(self.game.row.sides))
         self.revise(self.row, at)
 
+    def keep_own_rules(self, rules: Rules | None) -> None:
+        """Sets the rules that the table goes back to when the present game is over."""
+        if rules != self.own_rules:
+            self.own_rules = rules
+            self.fittings.change(self.id, own_rules=rules)
+
+    def return_rules(self, at: datetime) -> None:
+        """Gives an idle table its own rules back. Results stay on show unless sides change."""
+        if (rules := self.own_rules) is None or self.playing:
+            return
+        self.tell_staff(
+            NoticeKind.RULES_RETURNED, _RULES_RETURNED.fill(rules=rules_title(rules)), at
+        )
+        if rules.players != self.rules.players:
+            self.release()
+        self._swap_rules(rules, None, at)
+
+    def bring_back(self, name: str | None, at: datetime) -> None:
+        """Puts an archived table on the floor again, free, under this name."""
+        self.revise(self.row._replace(name=name, archived=False), at)
+        self.set_use(Use(), at)
+
+    def set_use(self, use: Use, at: datetime) -> None:
+        if use != self.row.use:
+            self.revise(self.row._replace(use=use), at)
+            self.announce(news.TableUseChanged(at=at, table=self.id, use=use))
+
+    def set_leaving(self, side: int, leaving: Leaving | None) -> None:
+        """Sets a side's flag. One that is raised between games is about the next game."""
+        under_way = self.game and self.game.keeper.shown.state.status is not Status.FINISHED
+        self.memory.leaving[side], self.memory.leaving_played[side] = leaving, bool(under_way)
+
     def revise(self, row: TableRow, at: datetime) -> None:
         """Stores a change that staff have made."""
+        if (settings := _settings(row)) != self._settings:
+            self._settings = settings
+            row = row._replace(settings_revision=row.settings_revision + 1)
         self.row = row._replace(revision=row.revision + 1)
         self._store.save_table(self.row)
         self.announce(news.TableChanged(at=at, table=self.id))
@@ -139,38 +203,61 @@ class Table:
         """Forgets the game, and leaves it as it is stored."""
         memory = self.memory
         self.game = memory.game_id = memory.seen = memory.confirming = None
-        memory.first_dealer = None
+        memory.first_dealer = memory.noticed_debts = memory.interrupted_let = None
 
     def start_game(self, first_dealer: int, start: Start, at: datetime) -> Game:
         """`first_dealer` is the side of seat 0. Raises `Refusal` for a start that cannot be."""
-        rules, sides = self.rules, self.sides_from(first_dealer)
+        self.return_rules(at)
+        memory, rules = self.memory, self.rules
+        sides = self.sides_from(first_dealer) if first_dealer in self.seated else self.seated
         begin(rules, start)
+        if not self.playing:
+            flags = zip(memory.leaving, memory.leaving_played, strict=True)
+            memory.leaving = [None if played else flag for flag, played in flags]
+        memory.leaving_played = [True] * SIDES
         self.clear(at)
         occupants = tuple(self.row.seating[side] or Occupant() for side in sides)
         use = self.row.use.kind
         row = add_game(
             self._store, self.id, rules, start, sides=sides, occupants=occupants, use=use, at=at
         )
-        return self.take_game(row)
+        none = (0,) * rules.players
+        return self._take_game(row, Evidence(trays=None, owed=none, markers=none, missing=none))
 
-    def take_game(self, row: GameRow, now_s: float = 0, stakes: Sequence[Stake] = ()) -> Game:
-        """Puts a stored game on the table, `now_s` into it and with these riichi standing."""
-        memory, none = self.memory, (0,) * row.rules.players
-        memory.seen = Evidence(
+    def hand_over(self, target: "Table", sides: tuple[int, ...], at: datetime) -> Game:
+        """Moves the game in play to an empty table, with its clock, riichi and debts.
+
+        These trays are the only evidence of a hand that is not booked, so it is booked first: as
+        the nearest legal outcome, marked as a guess, if it was paid wrongly or only in part. That
+        may finish the game.
+        """
+        assert self.playing
+        game, keeper = self.playing, self.playing.keeper
+        keeper.confirm()
+        seen, (owed, wrong) = keeper.seen, game.debts
+        if seen.trays and keeper.reading.verdict is Verdict.UNEXPLAINED:
+            nearest = read_at(keeper.rules, keeper.state, seen, seen.trays)
+            if len(nearest.line.state.hands) > len(keeper.state.hands):
+                keeper.ledger.book(nearest.line.events)
+                owed, seen.stakes = nearest.owed, []
+        self._save_events(at, None)
+        row = self._store.save_game(game.row._replace(table_id=target.id, sides=sides))
+        if (noticed := self.memory.noticed_debts) is not None:
+            target.memory.noticed_debts = noticed = owed if any(owed) else noticed
+            self._store.notices.update_debts(row.id, target.id, noticed)
+        self.release()
+        none, blind = (0,) * len(sides), target.trays(sides) is None
+        carried = Evidence(
             trays=None,
-            owed=none,
+            owed=owed,
             markers=none,
             missing=none,
-            now_s=now_s,
-            stakes=list(stakes),
-            raises_s=[now_s] * memory.dealt,
+            now_s=seen.now_s,
+            stakes=seen.stakes,
+            settling=blind and any(owed),
+            wrong=wrong and not blind,
         )
-        memory.game_id, memory.began_ds = row.id, None
-        memory.dealt = memory.ready = False
-        self.game = Game(row, memory.seen)
-        self.game.keeper.trays_changed(self.trays(row.sides))
-        self._announced = self._unbooked()
-        return self.game
+        return target._take_game(row, carried)
 
     def announce(self, item: news.News) -> None:
         news.announce(self._store, item)
@@ -204,8 +291,24 @@ class Table:
                 self.announce(news.GameChanged(at=at, table=self.id, game=game.row.id))
         self._store.save_memory(self.id, self.memory)
 
+    def notice_wrong_payment(self, words: Words, at: datetime) -> None:
+        """Raises a notice, which follows the game's debts from now on."""
+        self.tell_staff(NoticeKind.WRONG_PAYMENT, words, at)
+        self.memory.noticed_debts = ()
+        self._follow_debts()
+
+    def close_debts(self, outcome: DebtOutcome) -> None:
+        if self.game and self.memory.noticed_debts is not None:
+            self._store.notices.close_debts(self.game.row.id, outcome)
+            self.memory.noticed_debts = None
+
     def save_bookings(self, at: datetime, author: Author | None = None) -> None:
         """The part of `save` that cannot wait for the last of several entries."""
+        self._save_events(at, author)
+        self._follow_debts()
+        self._follow_rules(at, by_staff=author is not None)
+
+    def _save_events(self, at: datetime, author: Author | None) -> None:
         game = self.game
         if game is None or tuple(game.keeper.events) == game.row.events:
             return
@@ -217,5 +320,61 @@ class Table:
             self.memory.dealt, self.memory.deadline = bool(keeper.seen.raises_s), None
             self.tell_staff(NoticeKind.GAME_ENDED, _ENDED, at)
 
+    def _follow_debts(self) -> None:
+        """Keeps the wrong-payment notices current. Only trays that are seen can settle one."""
+        game, memory = self.game, self.memory
+        if game is None or memory.noticed_debts is None:
+            return
+        (owed, wrong), state = game.debts, game.keeper.shown.state
+        if (trays := self.trays(game.row.sides)) is None:
+            return
+        # A finished game asks for nothing, whatever its trays hold.
+        paid = not game.finished or trays in (state.scores, state.paid_scores)
+        if any(owed) and owed != memory.noticed_debts:
+            self._store.notices.update_debts(game.row.id, self.id, owed)
+            memory.noticed_debts = owed
+        elif paid and not wrong and not any(game.keeper.reading.owed):
+            self.close_debts(DebtOutcome.SETTLED)
+
+    def _follow_rules(self, at: datetime, *, by_staff: bool) -> None:
+        """Gives a game its rules while it is played or paid, and the table its own afterwards."""
+        if (game := self.game) is None:
+            self.return_rules(at)
+        elif not game.finished:
+            if game.row.rules is not self.rules and game.row.rules != self.rules:
+                # Its end was taken back.
+                self._swap_rules(game.row.rules, self.rules, at)
+        elif self.own_rules and not any(game.debts[0]):
+            # Other sides take the results off the displays, so players first get time to read them.
+            hides_results = self.own_rules.players != self.rules.players
+            if by_staff or not hides_results:
+                self.return_rules(at)
+
+    def _swap_rules(self, rules: Rules, own: Rules | None, at: datetime) -> None:
+        self.keep_own_rules(own)
+        self.row = self.row._replace(rules=rules)
+        self._vacate_empty_side()
+        self.revise(self.row, at)
+
+    def _vacate_empty_side(self) -> None:
+        seating = list(self.row.seating)
+        for side in set(range(SIDES)).difference(self.seated):
+            seating[side] = self.memory.leaving[side] = None
+        self.row = self.row._replace(seating=tuple(seating))
+
+    def _take_game(self, row: GameRow, seen: Evidence) -> Game:
+        memory = self.memory
+        seen.raises_s = [seen.now_s] * memory.dealt
+        memory.seen, memory.game_id, memory.began_ds = seen, row.id, None
+        memory.dealt = memory.ready = False
+        self.game = Game(row, seen)
+        self.game.keeper.trays_changed(self.trays(row.sides))
+        self._announced = self._unbooked()
+        return self.game
+
     def _unbooked(self) -> object:
         return self.game and (self.game.debts, self.proposal)
+
+
+def _settings(row: TableRow) -> object:
+    return row.name, row.rules, row.setup

@@ -59,6 +59,8 @@ class Fitting(Row):
     calibration: Calibration = Calibration()
     other_rules: Rules | None = None
     """What the table plays when staff switch the number of players by key."""
+    own_rules: Rules | None = None
+    """What the table goes back to after a game that came to it under other rules."""
 
 
 class Fittings:

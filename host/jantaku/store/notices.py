@@ -1,5 +1,6 @@
 """What staff should know. A notice stays until somebody takes it."""
 
+import json
 import sqlite3
 from collections.abc import Sequence
 from datetime import datetime
@@ -23,6 +24,15 @@ class NoticeKind(StrEnum):
     TOURNAMENT_SEATING = "tournament_seating"
     RESEATED = "reseated"
     WEAR = "wear"
+    RULES_RETURNED = "rules_returned"
+
+
+class DebtOutcome(StrEnum):
+    SETTLED = "settled"
+    ACCEPTED = "accepted"
+
+
+_OPEN_DEBTS = "game_id = ? AND kind = 'wrong_payment' AND outcome IS NULL"
 
 
 class Wording(Row):
@@ -45,6 +55,10 @@ class Notice(Row):
     taken_at: datetime | None
     taken_by: str | None
     """The name of the token that took it."""
+    owed: tuple[int, ...] | None
+    """With a wrong payment: what each seat owed when the trays were last seen to be wrong."""
+    outcome: DebtOutcome | None
+    """With a wrong payment: the trays were seen to be right, or were accepted as they were."""
 
 
 class Notices:
@@ -73,16 +87,27 @@ class Notices:
         where = f"table_id = ? AND kind IN ({marks}) ORDER BY id DESC LIMIT ?"
         return self._select(where, table, *kinds, limit)
 
-    def take(self, notice_id: int, at: datetime, by: str) -> None:
+    def take(self, notice_id: int, at: datetime, by: str | None) -> None:
         self._db.execute(
             "UPDATE notices SET taken_at = ?, taken_by = ? WHERE id = ?",
             (at.isoformat(), by, notice_id),
         )
 
+    def waiting_at(self, table: int) -> list[Notice]:
+        return self._select("(taken_at IS NOT NULL) = 0 AND table_id = ? ORDER BY id", table)
+
+    def update_debts(self, game: int, table: int, owed: Sequence[int]) -> None:
+        """Tells the game's open wrong-payment notices where it is now, and what is owed."""
+        query = f"UPDATE notices SET table_id = ?, owed = ? WHERE {_OPEN_DEBTS}"
+        self._db.execute(query, (table, json.dumps(owed), game))
+
+    def close_debts(self, game: int, outcome: DebtOutcome) -> None:
+        self._db.execute(f"UPDATE notices SET outcome = ? WHERE {_OPEN_DEBTS}", (outcome, game))
+
     def _select(self, where: str, *values: object) -> list[Notice]:
         rows = self._db.execute(
-            "SELECT id, at, table_id, game_id, kind, ja, en, taken_at, taken_by FROM notices"
-            f" WHERE {where}",
+            "SELECT id, at, table_id, game_id, kind, ja, en, taken_at, taken_by, owed, outcome"
+            f" FROM notices WHERE {where}",
             values,
         )
         return [
@@ -95,6 +120,8 @@ class Notices:
                 text=Wording(ja=ja, en=en),
                 taken_at=taken_at,
                 taken_by=taken_by,
+                owed=owed and json.loads(owed),
+                outcome=outcome,
             )
-            for id_, at, table, game, kind, ja, en, taken_at, taken_by in rows
+            for id_, at, table, game, kind, ja, en, taken_at, taken_by, owed, outcome in rows
         ]

@@ -65,6 +65,8 @@ class Player(Row):
     name: str
     external_id: str | None
     """The parlor's own id for them, such as a member number. No two players share one."""
+    revision: int = 1
+    """Counts the changes to their name and external id."""
 
 
 class Occupant(Row):
@@ -128,6 +130,8 @@ class Memory:
     slots: list[bool] = field(default_factory=lambda: [False] * SIDES)
     calling: list[bool] = field(default_factory=lambda: [False] * SIDES)
     leaving: list[Leaving | None] = field(default_factory=lambda: [None] * SIDES)
+    leaving_played: list[bool] = field(default_factory=lambda: [False] * SIDES)
+    """The side's flag is about a game that has begun, so it is lowered when the next one does."""
     fault: tuple[int, int, int] | None = None
     """Its code, side and count."""
     game_id: int | None = None
@@ -153,6 +157,10 @@ class Memory:
     refusal: int = 0
     """The number shown for what was last refused, or 0."""
     deadline: Deadline | None = None
+    noticed_debts: tuple[int, ...] | None = None
+    """By seat: what the game's wrong-payment notices say is owed, until that is settled."""
+    interrupted_let: Use | None = None
+    """The let that the game was played under when the table was taken out of service."""
 
 
 class TableRow(NamedTuple):

@@ -44,7 +44,7 @@ _MEMORY = TypeAdapter(Memory)
 _SEATING = TypeAdapter(Seating)
 _TABLES = (
     "SELECT id, chip_id, firmware, rule_set, setup, memory, name, use, seating, revision,"
-    " guest_key FROM tables"
+    " guest_key, settings_revision, archived FROM tables"
 )
 _GAMES = (
     "SELECT id, table_id, rule_set, status, started_at, ended_at, start, events, state, use,"
@@ -104,7 +104,8 @@ class Store:
         table = TableRow(0, None, None, rules, setup, Memory())
         (table_id,) = self._db.execute(
             "INSERT INTO tables (chip_id, firmware, rule_set, setup, name, use, seating, revision,"
-            " guest_key, memory) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            " guest_key, settings_revision, archived, memory)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             (*self._table_columns(table), _MEMORY.dump_json(table.memory).decode()),
         ).fetchone()
         return table._replace(id=table_id)
@@ -113,9 +114,24 @@ class Store:
         """All but its memory."""
         self._db.execute(
             "UPDATE tables SET chip_id = ?, firmware = ?, rule_set = ?, setup = ?, name = ?,"
-            " use = ?, seating = ?, revision = ?, guest_key = ? WHERE id = ?",
+            " use = ?, seating = ?, revision = ?, guest_key = ?, settings_revision = ?,"
+            " archived = ? WHERE id = ?",
             (*self._table_columns(table), table.id),
         )
+
+    def table_has_history(self, table_id: int) -> bool:
+        """Returns whether a game was ever played there, even one that has moved on."""
+        query = (
+            "SELECT EXISTS (SELECT 1 FROM games WHERE table_id = :id)"
+            " OR EXISTS (SELECT 1 FROM trail WHERE json_extract(step, '$.table_before') = :id)"
+        )
+        return bool(self._db.execute(query, {"id": table_id}).fetchone()[0])
+
+    def delete_table(self, table_id: int) -> None:
+        """Deletes a table that has no history and no journal."""
+        for owned in ("fittings", "notices"):
+            self._db.execute(f"DELETE FROM {owned} WHERE table_id = ?", (table_id,))
+        self._db.execute("DELETE FROM tables WHERE id = ?", (table_id,))
 
     def save_memory(self, table_id: int, memory: Memory) -> None:
         text = _MEMORY.dump_json(memory).decode()
@@ -208,10 +224,13 @@ class Store:
             _SEATING.dump_json(table.seating).decode(),
             table.revision,
             table.guest_key,
+            table.settings_revision,
+            table.archived,
         )
 
     def _table(self, row: tuple[Any, ...]) -> TableRow:
         table_id, chip_id, firmware, rule_set, setup, memory, name, use, seating, *rest = row
+        revision, guest_key, settings_revision, archived = rest
         return TableRow(
             table_id,
             chip_id,
@@ -222,7 +241,10 @@ class Store:
             name,
             Use.model_validate_json(use),
             _SEATING.validate_json(seating),
-            *rest,
+            revision,
+            guest_key,
+            settings_revision,
+            bool(archived),
         )
 
     def _save_seats(self, game: GameRow) -> None:

@@ -124,7 +124,7 @@ def drawing(site: Site, table_id: int) -> Drawing:
 
 
 def drawings(site: Site) -> list[Drawing]:
-    return [drawing(site, table_id) for table_id in sorted(site.parlor.tables)]
+    return [drawing(site, table.id) for table in site.parlor.floor_tables()]
 
 
 def _standing(rules: Rules, state: State, seat: int, owed: int) -> Standing:

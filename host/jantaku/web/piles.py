@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from jantaku.language import Words
+from jantaku.parlor.debt_notices import up_to_date
 from jantaku.parlor.parlor import Parlor
 from jantaku.store.notices import Notice, NoticeKind
 
@@ -21,21 +22,21 @@ class Pile(NamedTuple):
     table: str
     urgent: bool
     settled: bool
-    """A wrong payment, at a table whose sticks are no longer wrong."""
+    """A wrong payment, at a table whose sticks were then seen to be right or accepted."""
     notices: list[Notice]
     """Oldest first. The newest is the one on show."""
 
 
 def piles(parlor: Parlor, notices: Iterable[Notice]) -> list[Pile]:
-    """A table's wrong payments make one pile. Other notices must say the same to share one."""
+    """A game's wrong payments make one pile. Other notices must say the same to share one."""
     found: dict[object, Pile] = {}
     for notice in sorted(notices, key=lambda each: [*_TITLES, each.kind].index(each.kind)):
         kind, table = notice.kind, parlor.tables[notice.table]
-        wrong = table.game is not None and table.game.keeper.seen.wrong
-        settled = kind is NoticeKind.WRONG_PAYMENT and not wrong
-        key = notice.table, kind, kind is NoticeKind.WRONG_PAYMENT or notice.text
+        settled = notice.outcome is not None
+        same = (notice.game, notice.outcome) if kind is NoticeKind.WRONG_PAYMENT else notice.text
+        key = notice.table, kind, same
         pile = Pile(
             _TITLES.get(kind, _OTHER), table.name, kind in _URGENT and not settled, settled, []
         )
-        found.setdefault(key, pile).notices.append(notice)
+        found.setdefault(key, pile).notices.append(up_to_date(parlor.store, notice))
     return sorted(found.values(), key=lambda pile: pile.settled)

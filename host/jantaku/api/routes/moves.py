@@ -9,6 +9,8 @@ from jantaku.api.site import Here
 from jantaku.api.views import Game
 from jantaku.api.writing import Write
 from jantaku.parlor import moves
+from jantaku.parlor.declined import check_revision
+from jantaku.parlor.floor import find_table
 from jantaku.store.rows import GameRow
 from jantaku.store.trail import Author
 
@@ -19,15 +21,22 @@ class Move(GameChange):
     table: Id
     first_dealer: SideNumber | None = None
     """The side of seat 0 there. Without it, everybody keeps their side if they can."""
+    table_revision: Id | None = None
+    """If given, it must be that of the table that the game goes to."""
+    table_before_revision: Id | None = None
+    """If given, it must be that of the table that the game leaves."""
 
 
 @router.post("/{game_id}/move")
 async def move_game(
     site: Here, write: Write, game_id: PathId, move: Move, preview: Preview = False
 ) -> Game:
-    """The other table takes its rules and players, and shows which sticks to move."""
+    """Its players, let and debts go along. The other table has its rules until it is over."""
 
     def do(row: GameRow, author: Author) -> None:
+        tables = {move.table: move.table_revision, row.table_id: move.table_before_revision}
+        for table_id, revision in tables.items():
+            check_revision(find_table(site.parlor, table_id).row.revision, revision)
         moves.move(site.parlor, row, move.table, move.first_dealer, author)
 
     return change_game(write, game_id, move, preview, do)

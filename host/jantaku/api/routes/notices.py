@@ -10,6 +10,7 @@ from jantaku.api.fields import MAX_PAGE, Body, Id, Page, Paged
 from jantaku.api.site import Here
 from jantaku.api.writing import Write
 from jantaku.parlor import floor
+from jantaku.parlor.debt_notices import up_to_date
 from jantaku.store.notices import Notice
 
 router = APIRouter(prefix="/notices", tags=["notices"])
@@ -23,6 +24,7 @@ class Taking(Body):
 async def list_notices(site: Here, paging: Paged, taken: bool = False) -> Page[Notice]:
     """Those that wait for somebody, or else those that were taken. Oldest first."""
     found = site.store.notices.page(taken=taken, after=paging.after or 0, limit=paging.fetch)
+    found = [up_to_date(site.store, notice) for notice in found]
     return paging.page(found, lambda notice: notice.id)
 
 

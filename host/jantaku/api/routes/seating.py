@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from jantaku.api.access import STAFF
 from jantaku.api.fields import Body, Id, OccupantChange, PathId, PathSide
@@ -12,7 +12,7 @@ from jantaku.api.table_view import Table, table_view
 from jantaku.api.writing import Write
 from jantaku.parlor import seating
 from jantaku.parlor.declined import check_revision
-from jantaku.parlor.floor import find_table
+from jantaku.parlor.floor import find_floor_table
 from jantaku.store.rows import Leaving
 
 router = APIRouter(tags=["players"])
@@ -23,9 +23,13 @@ class SeatingChange(Body):
     """If given, it must be the table's."""
     seating: Annotated[tuple[OccupantChange | None, ...], Field(min_length=4, max_length=4)]
     """By side. Null where nobody sits."""
+    unseat_elsewhere: StrictBool = False
+    """A player in a game at another table leaves that seat. Without it, that is refused."""
 
 
 class LeavingChange(Body):
+    revision: Id | None = None
+    """If given, it must be the table's."""
     leaving: Leaving | None
 
 
@@ -34,8 +38,10 @@ async def set_seating(site: Here, write: Write, table_id: PathId, change: Seatin
     """It holds for the game in play, and for those that follow."""
 
     def act() -> int:
-        check_revision(find_table(site.parlor, table_id).row.revision, change.revision)
+        check_revision(find_floor_table(site.parlor, table_id).row.revision, change.revision)
         occupants = tuple(each.occupant(site.parlor) if each else None for each in change.seating)
+        if not change.unseat_elsewhere:
+            seating.check_not_playing_elsewhere(site.parlor, table_id, occupants)
         seating.seat(site.parlor, table_id, occupants, write.author())
         return table_id
 
@@ -49,7 +55,8 @@ async def set_leaving(
     """Raises or lowers a side's last-game flag, and its lamp."""
 
     def act() -> int:
-        seating.set_leaving(site.parlor, find_table(site.parlor, table_id).id, side, change.leaving)
+        check_revision(find_floor_table(site.parlor, table_id).row.revision, change.revision)
+        seating.set_leaving(site.parlor, table_id, side, change.leaving)
         return table_id
 
     return table_view(site, write.once(act))

@@ -12,10 +12,11 @@ from jantaku.api.problems import invalid_request, offline
 from jantaku.api.site import Here, Site
 from jantaku.api.writing import Write
 from jantaku.game.answer import Reply
+from jantaku.language import players_name
 from jantaku.link.conversation import Conversation
 from jantaku.link.queries import ANSWERS, IDLE_ONLY, answers
 from jantaku.parlor.declined import conflict
-from jantaku.parlor.floor import check_idle, find_table
+from jantaku.parlor.floor import check_idle, find_floor_table, find_table
 from jantaku.parlor.reseating import other_rules
 from jantaku.parlor.spares import replace_controller
 from jantaku.store.fittings import Calibration, Tuning
@@ -88,13 +89,13 @@ async def change_fittings(
     """An offline table gets them when it is back."""
 
     def act() -> int:
-        players = find_table(site.parlor, table_id).rules.players
+        players = find_floor_table(site.parlor, table_id).rules.players
         changes = {name: value for name, value in change if value and name != "chip_id"}
         if change.other_rules:
             changes["other_rules"] = rules = site.rule_book.load(change.other_rules)
             if rules.players == players:
                 raise conflict(
-                    f"切り替え先のルールは{7 - players}人打ちにしてください。",
+                    f"切り替え先のルールは{players_name(7 - players).ja}にしてください。",
                     f"The other rules must be for {7 - players} players.",
                 )
         with site.parlor.changing(table_id) as table:

@@ -27,6 +27,10 @@ class Sticks:
         """What the side could hand over without a loan."""
         return tray_held(self._rules, self._table.sticks(side))
 
+    def on_table(self, sides: Sequence[int]) -> int:
+        """Returns the worth of the sticks that have left these trays and entered none."""
+        return sum(self._rules.game.starting_score - self.score(side) for side in sides)
+
     def set_score(self, side: int, score: int) -> None:
         """Changes the tray for a fresh one in a single movement."""
         self._become(side, self._fresh(score))

@@ -9,15 +9,20 @@ from pathlib import Path
 import httpx
 import pytest
 
+from jantaku.parlor.declined import Declined
+from jantaku.rules.loader import load_rules
+from jantaku.sim.players import Players
+from jantaku.sim.visitor.moves import Moves
+from jantaku_firmware.sim.quick import QuickRig
 from jantaku_firmware.table.keys import Key
 
 PATIENCE_S = 120
 
 
 @pytest.fixture
-def visitor(tmp_path):
+def visitor(tmp_path, request):
     command = [Path(sys.executable).with_name("jantaku"), "demo", "--port", "0", "--tables", "1"]
-    command += ["--data", tmp_path, "--speed", "200"]
+    command += ["--data", tmp_path, "--speed", str(getattr(request, "param", 200))]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as demo:
         try:
             links = (re.search(r"(http\S+)/sign-in/\S+", line) for line in demo.stdout)
@@ -68,6 +73,8 @@ def test_a_visitor_has_the_table_until_it_is_handed_back(visitor):
     until(lambda: trays.search(visitor.get("/visitor").text))
     before = trays.findall(visitor.get("/visitor").text)
     assert not does("pay", payer=3, payee=0, amount=8000)
+    refused = visitor.post("/api/visitor/pay", json={"payer": None, "payee": 0, "amount": 8000})
+    assert (refused.status_code, "pot" in refused.json()["detail"]) == (409, True)
     assert does("pay", payer=1, payee=0, amount=8000)
     until(lambda: trays.findall(visitor.get("/visitor").text) not in ([], before))
 
@@ -78,3 +85,62 @@ def test_a_visitor_has_the_table_until_it_is_handed_back(visitor):
     assert does("hand_back")
     until(lambda: hands() > played + 2)
     assert table()["fault"] is None
+
+
+@pytest.mark.parametrize("visitor", [0.2], indirect=True)
+def test_the_page_explains_booking_and_lets_a_visitor_stop_waiting(visitor):
+    """At this speed the regulars wait minutes for their first set, and cannot get up."""
+
+    def page(language):
+        return visitor.get("/visitor", headers={"Accept-Language": language}).text
+
+    until(lambda: "Take this table" in page("en"))
+    assert re.search("30 s of quiet, or when you press OK.*Reset the trays", page("en"), re.DOTALL)
+    assert re.search("30秒たつか「決定」.*「原点に戻す」.*「親」", page("ja"), re.DOTALL)
+    visitor.post("/api/visitor/take")
+    (path,) = re.findall(r"<button [^>]*(/api/visitor/\w+)[^>]*>Stop waiting", page("en"))
+    assert visitor.post(path).status_code == 204
+    assert "Take this table" in page("en")
+
+
+@pytest.fixture
+def players():
+    players = Players(QuickRig(1, 108), load_rules("marchao-3p"))
+    players.lay_out()
+    return players
+
+
+def trays(players):
+    return [players.sticks.score(side) for side in players.sides]
+
+
+def test_the_pot_gives_only_what_lies_on_the_table(players):
+    moves = Moves(players)
+    moves.lay_or_lift_riichi(1)
+    moves.pay(2, None, 1000)
+    with pytest.raises(Declined, match="only 2,000"):
+        moves.pay(None, 0, 3000)
+    assert players.table.slot(1)
+    moves.pay(None, 0, 2000)
+    assert (trays(players), players.table.slot(1)) == ([37000, 34000, 34000], False)
+
+
+@pytest.mark.parametrize(
+    ("move", "ja", "en"),
+    [
+        (lambda moves: moves.pay(None, 0, 8000), "場に点棒がありません", "pot is empty"),
+        (lambda moves: moves.pay(3, 0, 8000), "誰も座っていません", "Nobody sits"),
+        (lambda moves: moves.lay_or_lift_riichi(3), "誰も座っていません", "Nobody sits"),
+        (lambda moves: moves.pay(1, 1, 8000), "同じです", "are the same"),
+        (lambda moves: moves.pay(1, 0, 150), "点単位", "multiple of"),
+        (lambda moves: moves.pay(1, 0, 5_000_000), "入りきりません", "cannot hold"),
+        (Moves.pay_as_asked, "支払いの表示", "no payment"),
+        (Moves.push_tiles_in, "「開閉」", "Press Walls"),
+    ],
+)
+def test_a_refused_move_says_why_in_both_languages_and_moves_nothing(players, move, ja, en):
+    with pytest.raises(Declined) as refusal:
+        move(Moves(players))
+    assert ja in refusal.value.words.ja
+    assert en in refusal.value.words.en
+    assert trays(players) == [35000] * 3

@@ -10,12 +10,12 @@ from pydantic import Field
 
 from jantaku.api.access import STAFF, VIEWER
 from jantaku.api.fields import Body, SideNumber
-from jantaku.game.events import Riichi
 from jantaku.game.walls import SIDES
 from jantaku.language import Words
 from jantaku.parlor.declined import conflict
 from jantaku.rules.sticks import compartment_values
 from jantaku.sim.players import Players
+from jantaku.sim.visitor.moves import Moves
 from jantaku.sim.visitor.turns import SharedTable
 from jantaku.web import segments
 from jantaku.web.drawing import drawing
@@ -48,6 +48,7 @@ class Visitor:
         self, table: SharedTable, players: Players, table_id: Callable[[], int | None]
     ) -> None:
         self._table, self._players, self._table_id = table, players, table_id
+        self._moves = Moves(players)
         self._one_at_a_time = asyncio.Lock()
 
     def mount(self, app: FastAPI) -> None:
@@ -89,6 +90,7 @@ class Visitor:
         self._table.ask_for()
 
     async def hand_back(self) -> None:
+        """Gives the table back, or stops waiting for it."""
         async with self._one_at_a_time:
             self._table.hand_back()
 
@@ -96,7 +98,7 @@ class Visitor:
         await self._do(lambda: self._table.press(press.side, press.key))
 
     async def push_tiles_in(self) -> None:
-        await self._do(self._table.push_tiles_in)
+        await self._do(self._moves.push_tiles_in)
 
     async def jam(self, at: AtSide) -> None:
         await self._do(lambda: self._table.tamper("jam", at.side))
@@ -105,37 +107,13 @@ class Visitor:
         await self._do(self._table.clear_jam)
 
     async def pay(self, payment: Payment) -> None:
-        def hand_over() -> None:
-            payer, payee = (
-                None if side is None else self._players.sides.index(side)
-                for side in (payment.payer, payment.payee)
-            )
-            sticks = self._players.sticks
-            if sticks is None or payment.amount % sticks.values[-1]:
-                raise ValueError("No sticks make this amount.")
-            if payer is None:
-                self._players.lift_riichi_sticks()
-            self._players.hand_over(payer, payee, payment.amount)
-
-        await self._do(hand_over)
+        await self._do(lambda: self._moves.pay(payment.payer, payment.payee, payment.amount))
 
     async def pay_as_asked(self) -> None:
-        def settle_up() -> None:
-            owed = self._players.owed()
-            if any(owed):
-                self._players.lift_riichi_sticks()
-                self._players.pay(owed)
-
-        await self._do(settle_up)
+        await self._do(self._moves.pay_as_asked)
 
     async def riichi(self, at: AtSide) -> None:
-        def lay_or_lift() -> None:
-            if self._table.slot(at.side):
-                self._table.set_slot(at.side, False)
-            else:
-                self._players.riichi(Riichi(seat=self._players.sides.index(at.side)))
-
-        await self._do(lay_or_lift)
+        await self._do(lambda: self._moves.lay_or_lift_riichi(at.side))
 
     async def lay_out(self) -> None:
         await self._do(self._players.lay_out)
@@ -144,7 +122,4 @@ class Visitor:
         async with self._one_at_a_time:
             if not self._table.visited:
                 raise conflict("先に「この卓で打つ」を押してください。", "Take the table first.")
-            try:
-                await asyncio.to_thread(act)
-            except ValueError as error:
-                raise conflict("いまはその操作ができません。", str(error)) from None
+            await asyncio.to_thread(act)

@@ -26,6 +26,7 @@ _0_TO_4 = packing.Integer("<B", 0, 4)
 _0_TO_6 = packing.Integer("<B", 0, 6)
 _0_TO_65535 = packing.Integer("<H", 0, 65535)
 _0_TO_8000 = packing.Integer("<H", 0, 8000)
+_0_TO_99 = packing.Integer("<B", 0, 99)
 _0_TO_999 = packing.Integer("<H", 0, 999)
 _10_TO_600 = packing.Integer("<H", 10, 600)
 _1_TO_16 = packing.Integer("<B", 1, 16)
@@ -874,6 +875,18 @@ class Rested(Message):
         self.seconds = seconds
 
 
+class ChipsClaimed(Message):
+    """A side keyed in the chips of its last win. This replaces any count that it gave before."""
+
+    CODE = 0xA7
+    NAMES = ("side", "count")
+    SHAPES = (_0_TO_3, _0_TO_99)
+
+    def __init__(self, side: int, count: int) -> None:
+        self.side = side
+        self.count = count
+
+
 class Reseated(Message):
     """Staff switched to three or four players by key."""
 
@@ -982,6 +995,7 @@ KINDS: dict[int, type[Message]] = {
         TrayChanged,
         SlotChanged,
         Rested,
+        ChipsClaimed,
         Reseated,
         Crashed,
         Worn,

@@ -21,7 +21,7 @@ def form_caption(form: OpenForm, side: int) -> Caption:
         return _win_caption(form, side)
     if form.kind != FormKind.DRAW:
         text = "" if form.kind == FormKind.CHOMBO else right(form.number or "-", 4)
-        return Caption(text, 1 << _KIND_LAMPS[form.kind], 1 << form.target)
+        return Caption(text, 1 << _KIND_LAMPS[form.kind], 1 << form.target & 15)
     if form.marking_nagashi:
         return Caption("", 1 << Lamp.DRAW | 1 << Lamp.NAGASHI, form.nagashi)
     return Caption("", 1 << Lamp.DRAW, form.tenpai)

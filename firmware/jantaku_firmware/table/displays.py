@@ -6,6 +6,7 @@ Drawing only chooses among segments that were spelt beforehand, so it allocates 
 from struct import pack_into
 
 from jantaku_firmware.table import chimes
+from jantaku_firmware.table.chip_entry import ChipEntry
 from jantaku_firmware.table.drafting import Drafting
 from jantaku_firmware.table.game_clock import GameClock
 from jantaku_firmware.table.prompt import Prompt
@@ -41,13 +42,16 @@ _BESIDE_A_FORM = (
 
 
 class Displays:
-    def __init__(self, board: "Board", standing: Standing, drafting: Drafting) -> None:
+    def __init__(
+        self, board: "Board", standing: Standing, drafting: Drafting, chips: ChipEntry
+    ) -> None:
         self._board = board
         self._standing = standing
         self._drafting = drafting
+        self._chips = chips
         self.clock = GameClock()
         self.prompt = Prompt()
-        # Set by whoever changes the standing, the form, the clock or the prompt.
+        # Set by whoever changes the standing, the form, the chips, the clock or the prompt.
         self.stale = True
         self.difference_ms = 10_000
         # The sides that have called staff, while there is no host to say so.
@@ -109,7 +113,10 @@ class Displays:
         caption = standing.captions[side]
         lamps |= caption.lamps | (self.calling >> side & 1) << Lamp.CALL
         line: bytes | bytearray = caption.line
-        if drafting.captions:
+        if self._chips.waiting >> side & 1:
+            caption = self._chips.captions[side]
+            line, lamps = caption.line, lamps & _BESIDE_A_FORM | caption.lamps
+        elif drafting.captions:
             caption = drafting.captions[side]
             line, lamps = caption.line, lamps & _BESIDE_A_FORM | caption.lamps
         elif self._fault.code:

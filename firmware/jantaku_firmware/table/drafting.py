@@ -61,7 +61,13 @@ class Drafting:
         self.rows = None if preview.refusal else [seen_from(side, rows) for side in range(4)]
 
     def confirm(self) -> Form | None:
-        """Closes the form and returns it, unless the host has refused it as it stands."""
+        """Closes the form and returns it, unless the host has refused it as it stands.
+
+        One that lacks its offender is dropped, or the next seat key would name one.
+        """
+        if self.form and self.form.lacks_offender():
+            self.close()
+            return None
         if self._refusal and self.captions:
             self._left_ms = self.patience_ms
             text = "no" + right(self._refusal, 4)

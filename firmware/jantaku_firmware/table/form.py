@@ -29,7 +29,7 @@ def open_form(side: int, key: int, points: bool) -> "OpenForm | None":
         form.winners[side] = Winner()
         return form
     if key in _OPENERS:
-        return OpenForm(_OPENERS[key], NO_SIDE if key == Key.DRAW else side, side, points)
+        return OpenForm(_OPENERS[key], side if key == Key.ABORT else NO_SIDE, side, points)
     return None
 
 
@@ -87,6 +87,9 @@ class OpenForm:
         self.marking_nagashi = False
         self.number = 0
 
+    def lacks_offender(self) -> bool:
+        return self.target == NO_SIDE and self.kind in (FormKind.CHOMBO, FormKind.FOUL)
+
     def press(self, side: int, key: int) -> None:
         """Any key but OK and BACK. One that means nothing here changes nothing."""
         named = side_named(side, key)
@@ -100,6 +103,9 @@ class OpenForm:
             self.number = key
         elif key <= 9 and self.kind == FormKind.FOUL and self.number < 10:
             self.number = self.number * 10 + key
+        elif key <= 9 and self.kind == FormKind.CHOMBO:
+            # A seat key and then a digit is a win, typed into a form that was opened by mistake.
+            self.target = NO_SIDE
 
     def clear(self, side: int) -> bool:
         """Empties the field that this side types into. False when it held nothing."""

@@ -1,6 +1,7 @@
 """The four panels as one: what each key does, and what the host's messages change."""
 
 from jantaku_firmware.table import chimes
+from jantaku_firmware.table.chip_entry import ChipEntry
 from jantaku_firmware.table.displays import Displays
 from jantaku_firmware.table.drafting import Drafting
 from jantaku_firmware.table.form import OpenForm, open_form, side_named
@@ -48,7 +49,8 @@ class Panel:
         self.sticks = Sticks(_FIRST_SETUP, record)
         self.standing = Standing(_FIRST_SETUP, self.sticks)
         self.drafting = Drafting()
-        self._displays = Displays(board, self.standing, self.drafting)
+        self._chips = ChipEntry(record)
+        self._displays = Displays(board, self.standing, self.drafting, self._chips)
         self._chimes = chimes.Chimes(board)
         self._roulette = Roulette(board.random_below)
         self._question = Question()
@@ -69,6 +71,8 @@ class Panel:
         if self._question.id:
             self._question.step(elapsed_ms, self.drafting.form is not None)
         if self.drafting.form and self.drafting.step(elapsed_ms):
+            self._displays.stale = True
+        if self._chips.waiting and self._chips.step(elapsed_ms):
             self._displays.stale = True
         if self._roulette.hops_left and self._roulette.step(elapsed_ms):
             self._record(codec.RouletteStopped(self._roulette.side))
@@ -98,7 +102,11 @@ class Panel:
             self._displays.toggle_difference(side)
         elif key in (Key.DEALER, Key.CALL):
             self._press_button(side, key)
-        elif self.drafting.form:
+        elif not self._chips.press(side, key):
+            self._press_on_keypad(side, key)
+
+    def _press_on_keypad(self, side: int, key: int) -> None:
+        if self.drafting.form:
             self._press_in_form(self.drafting.form, side, key)
         elif key in (1, 2) and self._question.is_put_to(side):
             if self._question.answer():
@@ -106,7 +114,9 @@ class Panel:
         elif key in _BUTTONS:
             self._press_button(side, key)
         elif key == Key.ROULETTE:
-            self._roulette.spin(seated)
+            self._roulette.spin(self.standing.setup.seated)
+        elif key == Key.NEXT:
+            self._chips.begin(side)
         elif form := open_form(side, key, self.standing.setup.points):
             self._displays.end_differences()
             self.drafting.edited(form)
@@ -118,6 +128,7 @@ class Panel:
         if (setup.seated, setup.points) != (before.seated, before.points):
             self.drafting.close()
             self._roulette.cancel()
+            self._chips.waiting = 0
         self.standing.setup = setup
         self.sticks.set_up(setup)
         self._displays.stale = True

@@ -161,4 +161,12 @@ MESSAGES = (
         "Nothing else has been entered for 3 s, and again for 30 s.",
         "seconds" / BYTE,
     ),
+    Message(
+        0xA7,
+        Route.JOURNAL,
+        "ChipsClaimed",
+        "A side keyed in the chips of its last win. This replaces any count that it gave before.",
+        "side" / SIDE,
+        "count" / Between(0, 99) * "From each payer",
+    ),
 )

@@ -47,7 +47,7 @@ def play(meter, usb_serial):
     rig.wait(2000)
     assert not rig.connected()
     rig.move_sticks(0, [1, 0, 0, 0, 0, 0])
-    watch("alone", [Key.ROULETTE, Key.DIFFERENCE], 15_000)
+    watch("alone", [Key.ROULETTE, Key.DIFFERENCE, Key.NEXT], 15_000)
 
 
 if __name__ == "__main__":

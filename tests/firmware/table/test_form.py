@@ -37,7 +37,8 @@ def table():
         ("DRAW SELF LEFT RIGHT LEFT 5", other(FormKind.DRAW, marked=0b0110)),
         ("DRAW SELF NEXT LEFT BACK ACROSS NEXT LEFT", other(FormKind.DRAW, 4, 0b0011, 0b1000)),
         ("ABORT 2 4", other(FormKind.ABORT, 1, number=4)),
-        ("CHOMBO 7", other(FormKind.CHOMBO, 1)),
+        ("CHOMBO 7 SELF", other(FormKind.CHOMBO, 1)),
+        ("FOUL 1 SELF", other(FormKind.FOUL, 1, number=1)),
         ("CHOMBO RIGHT", other(FormKind.CHOMBO, 2)),
         ("FOUL LEFT 9 BACK 1 2 3", other(FormKind.FOUL, 0, number=12)),
     ],
@@ -49,6 +50,17 @@ def test_keys_declare_what_they_spell(table, keys, form):
     table.keys(2, "OK")
     assert table.news() == [Declared(2, form)]
     assert table.face(1).lamp_names == ()
+
+
+@pytest.mark.parametrize("hosted", [True, False])
+@pytest.mark.parametrize("keys", ["2", "3 1", "2 SELF 5"])
+def test_a_chombo_or_foul_with_no_offender_enters_nothing(table, keys, hosted):
+    if not hosted:
+        table.unplug()
+    table.keys(1, f"{keys} OK")
+    assert 0 < table.hertz < 300
+    table.keys(1, "SELF 5 OK")
+    assert (table if hosted else table.connect()).news() == [Declared(1, win(4, {1: claim(5)}))]
 
 
 def test_a_side_joins_a_ron_by_naming_the_same_discarder(table):
@@ -80,7 +92,8 @@ def test_every_panel_shows_where_the_form_is(table):
         ("NEXT ACROSS", "-", ("RON", "LIABLE", "YAKUMAN"), [3]),
         ("BACK BACK DRAW SELF", "", ("DRAW",), [1]),
         ("NEXT LEFT", "", ("DRAW", "NAGASHI"), [0]),
-        ("BACK BACK FOUL 1 2", "12", ("FOUL",), [1]),
+        ("BACK BACK FOUL 1 2", "12", ("FOUL",), []),
+        ("SELF", "12", ("FOUL",), [1]),
     ]:
         table.keys(0, keys)
         face = table.face(3)

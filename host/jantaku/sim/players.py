@@ -65,8 +65,8 @@ class Players:
         self.press(0, Key.DEALER)
         self.table.settle()
 
-    def next_walls(self) -> None:
-        """Pushes the tiles in and raises the next set, once it is built."""
+    def wait_for_set(self) -> None:
+        """Waits until the next set is built, and wakes a table that is not building."""
         table = self.table
         for _ in range(_PRESSES_TO_READY):
             if Lamp.READY in self.faces()[0].lamps:
@@ -76,6 +76,11 @@ class Players:
                 self.press(0, Key.WALLS)
         else:
             raise Stuck(f"No set is ready. The table shows {self.faces()[0].line!r}.")
+
+    def next_walls(self) -> None:
+        """Pushes the tiles in and raises the next set, once it is built."""
+        table = self.table
+        self.wait_for_set()
         for _ in range(_PRESSES_TO_READY):
             self.press(0, Key.WALLS)
             table.wait(1200)

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -15,6 +15,7 @@ from jantaku.game.state import State
 from jantaku.parlor.daemon import Daemon
 from jantaku.parlor.table import Table
 from jantaku.rules.model import Rules
+from jantaku.sim.acts import Act, Acted, first_game, play_acts, scores_on_show
 from jantaku.sim.players import Stuck
 from jantaku.sim.process import TableProcess
 from jantaku.sim.records import Simulated, play_record
@@ -41,6 +42,17 @@ class Workbench:
         stack.callback(self._loop.call_soon_threadsafe, self._stop.set)
 
     def play(self, rules: Rules, record: Record) -> tuple[State, Simulated]:
+        self._played += 1
+        return play_record(*self._table_for(rules), rules, record, self._played - 1)
+
+    def play_acts(self, rules: Rules, acts: Sequence[Act]) -> tuple[State, Acted]:
+        """Plays acts with every build. The bench must be new, as the answer is its first game."""
+        table, _ = self._table_for(rules)
+        play_acts(table, rules, acts)
+        shown = scores_on_show(table, rules)
+        return self.call(lambda: first_game(self._store, table, shown))
+
+    def _table_for(self, rules: Rules) -> "tuple[TableProcess, _Staff]":
         self._rules = rules
         tiles = rules.tile_count
         if tiles not in self._tables:
@@ -49,8 +61,7 @@ class Workbench:
             if not table.wait_for_host(_CONNECT_MS):
                 raise Stuck(f"The daemon did not reach the simulated table on {table.port}.")
             self._tables[tiles] = table, _Staff(self, table, len(self._tables) + 1)
-        self._played += 1
-        return play_record(*self._tables[tiles], rules, record, self._played - 1)
+        return self._tables[tiles]
 
     def call(self, work: Callable[[], _Result]) -> _Result:
         """Runs it on the daemon's thread."""
@@ -64,8 +75,8 @@ class Workbench:
         self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
         with ExitStack() as stack:
             try:
-                store = Store(stack.enter_context(connect(self._folder)))
-                self.daemon = Daemon(store, lambda _: (self._rules, Setup()), [], usb=False)
+                self._store = Store(stack.enter_context(connect(self._folder)))
+                self.daemon = Daemon(self._store, lambda _: (self._rules, Setup()), [], usb=False)
             except Exception as error:
                 ready.set_exception(error)
                 return

@@ -1,0 +1,197 @@
+"""Plays what players do with their hands at a table, and answers with the game that was stored."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from jantaku.game.checks import check_seat
+from jantaku.game.engine import replay
+from jantaku.game.events import OPTIONAL, Amount, Event, Part, Seat, Seconds
+from jantaku.game.record import MAX_EVENTS, Record
+from jantaku.game.refusal import Refusal, invalid, not_allowed
+from jantaku.game.state import State
+from jantaku.rules.model import Rules
+from jantaku.rules.problems import contradictory
+from jantaku.sim.floor import Floor
+from jantaku.sim.players import Players, Stuck
+from jantaku.sim.records import Simulated
+from jantaku.sim.table import Table
+from jantaku.store.database import connect
+from jantaku.store.notices import NoticeKind
+from jantaku.store.rows import Setup
+from jantaku.store.store import Store
+from jantaku_firmware.sim.quick import QuickRig
+from jantaku_firmware.table.keys import Key
+
+MAX_ACTS = 10_000
+LATEST_S = 24 * 3600
+REST_MS = 60_000
+_CONNECT_MS = 10_000
+_EVERY_ROW = -1
+
+
+class Do(StrEnum):
+    TAKE = "take"
+    PUT = "put"
+    SLOT = "slot"
+    WALLS = "walls"
+    DEALER = "dealer"
+
+
+_FIELDS = {
+    Do.TAKE: ("seat", "amount"),
+    Do.PUT: ("seat", "amount"),
+    Do.SLOT: ("seat", "filled"),
+    Do.WALLS: (),
+    Do.DEALER: ("seat",),
+}
+
+
+class Act(Part):
+    """One thing that a player does. Seat 0 is the first side."""
+
+    at: Annotated[Seconds, Field(le=LATEST_S)]
+    do: Do
+    seat: Annotated[Seat | None, OPTIONAL] = None
+    amount: Annotated[Annotated[Amount, Field(gt=0)] | None, OPTIONAL] = None
+    filled: Annotated[Annotated[bool, Field(strict=True)] | None, OPTIONAL] = None
+
+    @model_validator(mode="after")
+    def _has_its_fields(self) -> Self:
+        for name in ("seat", "amount", "filled"):
+            wanted, given = name in _FIELDS[self.do], getattr(self, name) is not None
+            if wanted and not given:
+                raise contradictory(name, f"{self.do} には必要です", f"is needed for {self.do}")
+            if given and not wanted:
+                raise contradictory(name, f"{self.do} には書けません", f"is not for {self.do}")
+        return self
+
+    @property
+    def change(self) -> int:
+        """Returns what its seat's tray gains."""
+        return (self.amount or 0) * (-1 if self.do is Do.TAKE else 1)
+
+
+class TableRecord(Record):
+    """A record for a simulated table, which has either `events` or `acts`."""
+
+    events: Annotated[tuple[Event, ...], Field(max_length=MAX_EVENTS, fail_fast=True)] = ()
+    acts: Annotated[tuple[Act, ...], Field(max_length=MAX_ACTS, fail_fast=True)] = ()
+
+    @property
+    def has_acts(self) -> bool:
+        return "acts" in self.model_fields_set
+
+    @model_validator(mode="after")
+    def _events_or_acts(self) -> Self:
+        for name in ("events", "start"):
+            if self.has_acts and name in self.model_fields_set:
+                raise contradictory(name, "acts と一緒には書けません", "cannot go with acts")
+        if not self.has_acts and "events" not in self.model_fields_set:
+            raise contradictory("", "events か acts が必要です", "needs events or acts")
+        return self
+
+
+class Acted(Simulated):
+    notices: tuple[NoticeKind, ...]
+    """The kind of each notice that staff would still see, oldest first."""
+
+
+def play_acts(table: Table, rules: Rules, acts: Sequence[Act]) -> None:
+    """Fills the trays, does each act at its time, and lets the table rest for a minute.
+
+    The table's host must have given it these rules. Raises `Refusal`, before anything is done, for
+    an act that nobody could do.
+    """
+    players = Players(table, rules)
+    _check(players, acts)
+    players.lay_out()
+    players.wait_for_set()
+    began_ms = table.now_ms()
+    for act in acts:
+        table.wait(max(0, began_ms + round(1000 * act.at) - table.now_ms()))
+        _do(players, act)
+    table.wait(REST_MS)
+    table.settle()
+
+
+def first_game(store: Store, table: Table, faces: Sequence[int | None]) -> tuple[State, Acted]:
+    """Answers with the first game in the store. `faces` has the score on show at each side."""
+    games = store.games(status=None, table_id=None, after=0, limit=1)
+    if not games:
+        raise not_allowed(
+            "ゲームが始まりませんでした。点棒がそろっているときに dealer が必要です",
+            "no game began; that takes a dealer act while the trays hold the starting sticks",
+        ).within("acts")
+    (game,) = games
+    notices = store.notices.page(taken=False, after=0, limit=_EVERY_ROW)
+    answer = Acted(
+        **dict(game.state),
+        displays=tuple(faces[side] for side in game.sides),
+        interpreter=table.interpreter,
+        notices=tuple(notice.kind for notice in notices),
+    )
+    return replay(
+        game.rules, Record(rules=game.rules, start=game.start, events=game.events)
+    ), answer
+
+
+def scores_on_show(table: Table, rules: Rules) -> list[int | None]:
+    return [face.rows[0].amount for face in Players(table, rules).faces()]
+
+
+def play_quickly(rules: Rules, acts: Sequence[Act]) -> tuple[State, Acted]:
+    """Plays the acts on a new `QuickRig`, with a parlor and a store of its own in this process."""
+    with TemporaryDirectory(prefix="jantaku-") as folder, connect(Path(folder)) as database:
+        database.execute("PRAGMA synchronous = OFF")
+        store = Store(database)
+        table = QuickRig(
+            1, rules.tile_count, wire=Floor(store, lambda _: (rules, Setup())).wire("")
+        )
+        if not table.wait_for_host(_CONNECT_MS):
+            raise Stuck("The parlor did not answer the simulated table.")
+        play_acts(table, rules, acts)
+        return first_game(store, table, scores_on_show(table, rules))
+
+
+def _do(players: Players, act: Act) -> None:
+    if act.seat is None:
+        players.next_walls()
+        return
+    side = players.sides[act.seat]
+    if act.do is Do.DEALER:
+        players.table.press(side, Key.DEALER)
+    elif act.filled is not None:
+        players.table.set_slot(side, act.filled)
+    elif players.sticks and act.amount:
+        (players.sticks.take if act.do is Do.TAKE else players.sticks.give)(side, act.amount)
+
+
+def _check(players: Players, acts: Sequence[Act]) -> None:
+    scores = [players.rules.game.starting_score] * players.rules.players
+    for index, act in enumerate(acts):
+        try:
+            check_seat(players.rules, seat := act.seat or 0)
+            if act.change:
+                scores[seat] += act.change
+                _check_tray(players, scores[seat])
+        except Refusal as refusal:
+            raise refusal.within(f"acts[{index}] ({act.do})") from None
+
+
+def _check_tray(players: Players, score: int) -> None:
+    if players.sticks is None:
+        raise invalid("このルールでは点棒を使いません", "these rules use no sticks")
+    if (score - players.rules.game.starting_score) % (least := players.sticks.values[-1]):
+        raise invalid(
+            f"点棒で作れない額です（{least:,}点単位）",
+            f"no sticks make this amount; the smallest is worth {least:,}",
+        )
+    if not players.sticks.can_show(score):
+        raise invalid(
+            f"{score:,}点は点箱に入りきりません", f"a tray cannot hold the sticks for {score:,}"
+        )

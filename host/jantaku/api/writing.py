@@ -32,11 +32,12 @@ class Writer:
         """`act` returns the id of what it made or changed. A retry gets that id, and no `act`."""
         site, writes = self.site, self.site.store.writes
         if self.key and (past := writes.find(self.token.id, self.key)):
-            if past.fingerprint != self.fingerprint:
+            # An erasure blanks the fingerprints, since one may be that of a name.
+            if past.fingerprint not in (b"", self.fingerprint):
                 raise Problem(
                     409,
                     "key_reused",
-                    "この Idempotency-Key は別のリクエストで使われています。",
+                    "この操作は、別の内容ですでに受け付けています。",
                     "This Idempotency-Key was used for another request. Make a new one.",
                 )
             return past.subject

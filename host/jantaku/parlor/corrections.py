@@ -8,6 +8,7 @@ from jantaku.game.engine import apply
 from jantaku.game.events import (
     Adjust,
     Continue,
+    Draw,
     EndGame,
     Event,
     Source,
@@ -40,12 +41,23 @@ def hands_of(ledger: Ledger) -> list[list[Event]]:
 
 
 def corrected(
-    ledger: Ledger, start: Start, hand: int, events: Sequence[Event], *, drop_later_hands: bool
+    ledger: Ledger,
+    start: Start,
+    hand: int,
+    events: Sequence[Event],
+    *,
+    drop_later_hands: bool,
+    play_on: bool = False,
+    names: Sequence[Words] = (),
 ) -> Ledger:
-    """`events` take the place of all that hand's. Raises `Refusal` or `Declined`."""
+    """Puts `events` in the place of all that hand's. Raises `Refusal` or `Declined`.
+
+    A finished game stays finished while it has a hand, unless its players are to `play_on`.
+    `names` are for the message about a later hand.
+    """
     rules, hands = ledger.rules, _by_hand(ledger)
     if hand >= len(hands):
-        raise no_such("局", "hand", hand)
+        raise no_such("局", "hand", hand + 1)
     new = Ledger(rules, start, [booked.event for each in hands[:hand] for booked in each])
     # Not a dict: a win that holds its tiles cannot be hashed.
     unchanged = [(_declared(rules, booked), booked.event) for booked in hands[hand]]
@@ -54,18 +66,40 @@ def corrected(
         original = next((was for declared, was in unchanged if event in (declared, was)), None)
         if isinstance(original, Sticks) and not _same_place(new, hands[hand], original):
             original = event
-        _book(new, original or stamped(event, ended_s, Source.ENTERED))
+        if isinstance(original, Stop | Continue) and not _choosing(new):
+            continue  # The last dealer's answer stays only if the question does.
+        stands = original is not None and not _draw_has_changed(new, hands[hand], original)
+        _book(new, original or stamped(event, ended_s, Source.ENTERED), booked=stands)
     for index, later in enumerate(hands[hand + 1 :], hand + 1):
         try:
             for booked in later:
                 _replay(new, booked, drop_later_hands)
         except Refusal as refusal:
-            words = Words(
-                f"この修正では、後の{index + 1}局目が成り立ちません（{refusal.words.ja}）。",
-                f"Hand {index} could then not have happened: {refusal.words.en}.",
-            )
-            raise Declined(Cause.LATER_HANDS, *words) from None
+            cause = (refusal.naming(names) if names else refusal).words
+            raise Declined(
+                Cause.LATER_HANDS,
+                f"この修正では、後の{index + 1}局目が成り立ちません（{cause.ja}）。",
+                f"Hand {index + 1} could then not have happened: {cause.en}.",
+            ) from None
+    if ledger.states[-1].status is Status.FINISHED and not play_on:
+        _keep_finished(new)
     return new
+
+
+def was_kept_finished(events: Sequence[Event]) -> bool:
+    """Tells whether the game ends only because a correction took its own end away."""
+    return any(isinstance(e, EndGame | Stop) and e.source is Source.INFERRED for e in events[-1:])
+
+
+def _keep_finished(ledger: Ledger) -> None:
+    """The end is an event of the record, so that `replay` comes to the same results."""
+    state = ledger.states[-1]
+    if state.hands and state.status is not Status.FINISHED:
+        _book(ledger, (Stop if _choosing(ledger) else EndGame)(source=Source.INFERRED))
+
+
+def _choosing(ledger: Ledger) -> bool:
+    return ledger.states[-1].status is Status.DEALER_CHOICE
 
 
 def _by_hand(ledger: Ledger) -> list[list[_Booked]]:
@@ -80,13 +114,24 @@ def _same_place(ledger: Ledger, hand: list[_Booked], event: Event) -> bool:
     return any(each.event == event and each.before == ledger.states[-1] for each in hand)
 
 
-def _book(ledger: Ledger, event: Event) -> None:
-    ledger.book(ledger.line().then(ledger.rules, event).events)
+def _draw_has_changed(ledger: Ledger, hand: list[_Booked], event: Event) -> bool:
+    """A stored draw may leave a riichi out of its tenpai. A correction must not make one do so."""
+    was, now = next(each.before for each in hand if each.event == event), ledger.states[-1]
+    same = was.riichi == now.riichi and set(was.fouls) <= set(now.fouls)
+    return isinstance(event, Draw) and not same
+
+
+def _book(ledger: Ledger, event: Event, *, booked: bool = True) -> None:
+    ledger.book(ledger.line().then(ledger.rules, event, booked=booked).events)
 
 
 def _replay(ledger: Ledger, booked: _Booked, drop_later_hands: bool) -> None:
     event, status = booked.event, ledger.states[-1].status
-    if isinstance(event, Stop | Continue):
+    if was_kept_finished([event]):
+        _keep_finished(ledger)
+    elif isinstance(event, EndGame) and not ledger.states[-1].hands:
+        return
+    elif isinstance(event, Stop | Continue):
         if status is Status.DEALER_CHOICE:
             _book(ledger, event)
     elif status is not Status.FINISHED:
@@ -100,7 +145,7 @@ def _replay(ledger: Ledger, booked: _Booked, drop_later_hands: bool) -> None:
         raise Declined(
             Cause.LATER_HANDS,
             "この修正でゲームが早く終わるため、その後の局は取り消すことになります。",
-            "The game would then end before its later hands. Send drop_later_hands to drop them.",
+            "The game would then end before its later hands, which drop_later_hands allows.",
         )
 
 

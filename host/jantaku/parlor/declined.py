@@ -27,11 +27,13 @@ def conflict(ja: str, en: str) -> Declined:
     return Declined(Cause.CONFLICT, ja, en)
 
 
+def stale(ja: str, en: str) -> Declined:
+    return Declined(Cause.STALE, ja, en)
+
+
 def check_revision(present: int, given: int | None) -> None:
     if given not in (None, present):
-        raise Declined(
-            Cause.STALE,
-            "ほかの操作で内容が変わっています。最新の内容を確かめて、やり直してください。",
-            f"This has changed meanwhile (from revision {given} to {present}). "
-            "Look at it again, and retry.",
+        raise stale(
+            "ほかの操作で内容が変わったため、反映していません。最新の内容を確かめて、やり直してください。",
+            "This has changed meanwhile, so nothing was done. Look at it again, and retry.",
         )

@@ -1,23 +1,39 @@
 """What staff do to games: start them, enter and correct hands, and void them."""
 
 from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
 
-from jantaku.game.events import Abort, Chombo, Draw, Event, Sticks, Win
+from jantaku.game.events import Abort, Chombo, Draw, EndGame, Event, Source, Sticks, Stop, Win
 from jantaku.game.record import Start
 from jantaku.game.scorekeeper.keeper import Scorekeeper
-from jantaku.game.scorekeeper.ledger import Ledger
+from jantaku.game.scorekeeper.ledger import Ledger, Line, stamped
 from jantaku.game.scorekeeper.trays import minus, plus
-from jantaku.game.state import Status
+from jantaku.game.state import State, Status
 from jantaku.parlor import news, seating
 from jantaku.parlor.bookings import save_events
-from jantaku.parlor.corrections import corrected
-from jantaku.parlor.declined import conflict, no_such
+from jantaku.parlor.corrections import corrected, was_kept_finished
+from jantaku.parlor.declined import check_revision, conflict, no_such, stale
 from jantaku.parlor.floor import check_idle, find_table
+from jantaku.parlor.names import seat_names
 from jantaku.parlor.parlor import Parlor
 from jantaku.parlor.table import Game, Table
-from jantaku.parlor.tournament_games import warn_of_other_seating
 from jantaku.store.rows import GameRow, GameStatus, Occupant, UseKind
 from jantaku.store.trail import Action, Author, Step
+
+JUST_ENDED = timedelta(minutes=15)
+"""For this long, the players of a finished game are taken to be still at its table."""
+_RESULTS = Win | Draw | Abort | Chombo | Sticks
+
+
+class Fix(NamedTuple):
+    """A correction: `events` take the place of all of one hand's."""
+
+    hand: int
+    events: Sequence[Event]
+    drop_later_hands: bool = False
+    play_on: bool | None = None
+    """Whether a game that loses its end goes back into play. None leaves it to `plays_on`."""
 
 
 def find_game(parlor: Parlor, game_id: int) -> GameRow:
@@ -44,11 +60,47 @@ def start(
     return row.id
 
 
-def enter(parlor: Parlor, row: GameRow, event: Event, author: Author) -> None:
+def foreseen(parlor: Parlor, row: GameRow, events: Sequence[Event]) -> tuple[State, State]:
+    """Returns the states before and after entering these events, and changes nothing."""
+    if row.status is GameStatus.ABANDONED:
+        states = _settled(row, events).states
+        return states[len(row.events)], states[-1]
+    keeper = game_in_play(parlor, row).keeper
+    if len(events) == 1 and isinstance(events[0], _RESULTS):
+        return keeper.preview(events[0])
+    shown = keeper.shown.state
+    return shown, Line((), shown).then(row.rules, *events).state
+
+
+def enter(parlor: Parlor, row: GameRow, events: Sequence[Event], author: Author) -> None:
+    """Enters all of the events or none. An abandoned game takes only `end`, which settles it."""
+    with parlor.changing(row.table_id):
+        if row.status is GameStatus.ABANDONED:
+            new, now = _settled(row, events), parlor.clock.now()
+            save_events(parlor.store, row, new.events, new.states, now, author)
+        else:
+            for event in events:
+                _key_in(parlor, row, event, author)
+
+
+def _settled(row: GameRow, events: Sequence[Event]) -> Ledger:
+    ledger, end = Ledger(row.rules, row.start, row.events), events[0]
+    if not isinstance(end, EndGame):
+        raise conflict(
+            "このゲームは中断されています。できるのは、成績の確定と局の修正です。",
+            "The game was abandoned. It can be settled with `end`, or its hands corrected.",
+        )
+    choosing = ledger.states[-1].status is Status.DEALER_CHOICE and end.scores is None
+    last = stamped(Stop() if choosing else end, None, Source.ENTERED)
+    ledger.book(ledger.line().then(row.rules, last).events)
+    return ledger
+
+
+def _key_in(parlor: Parlor, row: GameRow, event: Event, author: Author) -> None:
     """As if it were keyed in. A hand's result takes the place of one that is provisional."""
     keeper, now = game_in_play(parlor, row).keeper, parlor.clock.now()
     with parlor.changing(row.table_id) as table:
-        if not isinstance(event, Win | Draw | Abort | Chombo | Sticks):
+        if not isinstance(event, _RESULTS):
             keeper.confirm()
             table.save(now)
         if not table.has_controller:
@@ -59,21 +111,52 @@ def enter(parlor: Parlor, row: GameRow, event: Event, author: Author) -> None:
         table.save(now, author)
 
 
-def correct(
-    parlor: Parlor,
-    row: GameRow,
-    hand: int,
-    events: Sequence[Event],
-    author: Author,
-    *,
-    drop_later_hands: bool = False,
-) -> None:
-    """A game that has left its table, and is left unfinished, counts as abandoned."""
+def check_hand_unchanged(parlor: Parlor, row: GameRow, hand: int, revision: int) -> None:
+    """Refuses unless the game up to the end of this past hand is as it was at `revision`.
+
+    The table only adds to a record without leaving a step in the trail.
+    """
+    steps = (step for step in parlor.store.trail.of_game(row.id) if step.revision > revision)
+    if revision > row.revision or any(_touches(step, hand) for step in steps):
+        raise stale(
+            "開いている間に、この局かそれより前の記録が変更されました。最新の内容を確かめて、やり直してください。",
+            "This hand, or the game before it, has changed meanwhile. Look at it again, and retry.",
+        )
+    if hand >= len(row.state.hands):
+        check_revision(row.revision, revision)
+
+
+def _touches(step: Step, hand: int) -> bool:
+    """People choose a seat by its name, so a name that has changed seats counts."""
+    had = {who.player: seat for seat, who in enumerate(step.seats_before or ()) if who.player}
+    swapped = any(had.get(who.player or 0, s) != s for s, who in enumerate(step.seats_after or ()))
+    return swapped or (step.hand is not None and step.hand <= hand)
+
+
+def plays_on(parlor: Parlor, row: GameRow, hand: int) -> bool:
+    """Tells whether a correction of this hand that takes the end away would resume play."""
+    if not on_its_table(parlor, row):
+        return False
+    fresh = row.ended_at is None or parlor.clock.now() - row.ended_at < JUST_ENDED
+    takes_back_the_end = hand == len(row.state.hands)
+    return takes_back_the_end or (fresh and not was_kept_finished(row.events))
+
+
+def as_corrected(parlor: Parlor, row: GameRow, old: Ledger, fix: Fix) -> Ledger:
+    """Returns what the game's record `old` would become, and changes nothing."""
     _check_not_void(row)
-    old, now = Ledger(row.rules, row.start, row.events), parlor.clock.now()
-    new = corrected(old, row.start, hand, events, drop_later_hands=drop_later_hands)
-    if new.events == old.events:
-        return
+    hand, events, drop, play_on = fix
+    if play_on is None:
+        play_on = plays_on(parlor, row, hand)
+    names = seat_names(parlor.store, row)
+    new = corrected(
+        old, row.start, hand, events, drop_later_hands=drop, play_on=play_on, names=names
+    )
+    if play_on and not (new.states[-1].results or on_its_table(parlor, row)):
+        raise stale(
+            "このゲームはもう卓にないため、対局には戻せません。最新の内容を確かめて、やり直してください。",
+            "The game has left its table, and cannot be played on. Look at it again, and retry.",
+        )
     in_play = row.status is GameStatus.PLAYING and hand == len(old.states[-1].hands)
     if in_play and len(new.states[-1].hands) > hand:
         # Only an entry books the riichi that lie on the table with it.
@@ -81,6 +164,15 @@ def correct(
             "進行中の局の結果は、修正ではなく入力してください。",
             "Enter the result of the hand in play as an event, not as a correction.",
         )
+    return new
+
+
+def correct(parlor: Parlor, row: GameRow, fix: Fix, author: Author) -> None:
+    """Corrects one hand. A game that has left its table is abandoned if no hand remains."""
+    old, now = Ledger(row.rules, row.start, row.events), parlor.clock.now()
+    new = as_corrected(parlor, row, old, fix)
+    if new.events == old.events:
+        return
     with parlor.changing(row.table_id) as table:
         if game := on_its_table(parlor, row):
             _allow_for(game.keeper, new, asks=table.has_controller)
@@ -89,7 +181,6 @@ def correct(
         else:
             status = GameStatus.ABANDONED
             save_events(parlor.store, row, new.events, new.states, now, author, unfinished=status)
-        warn_of_other_seating(parlor.store, table, row, now)
 
 
 def set_players(
@@ -104,9 +195,8 @@ def set_players(
         count = len(row.sides)
         raise conflict(f"このゲームの席は{count}つです。", f"This game has {count} seats.")
     seating.check_players(parlor, occupants)
-    with parlor.changing(row.table_id) as table:
+    with parlor.changing(row.table_id):
         saved = seating.reseat(parlor, row, occupants, author)
-        warn_of_other_seating(parlor.store, table, saved, parlor.clock.now())
         if game := on_its_table(parlor, row):
             game.row = saved
 

@@ -11,6 +11,7 @@ from jantaku.game.ranks import ranks
 from jantaku.game.state import Claim, Reason, State, Status
 from jantaku.rules.model import Rules
 from jantaku.rules.penalties import Penalty
+from jantaku.scoring.possible import is_possible
 from jantaku.scoring.value import Value, of_han, of_points, of_yakuman
 
 _FU = (30, 40, 50, 60, 70, 80, 90, 100, 110)
@@ -71,6 +72,9 @@ def _least(
 ) -> Need:
     def after(value: Value) -> State:
         return end_hand(rules, state, win_ending(rules, state, [Claim(seat, value)], discarder))
+
+    tsumo = discarder is None
+    values = [value for value in values if is_possible(rules, value.han, value.fu, tsumo=tsumo)]
 
     def leads(value: Value) -> bool:
         paid = after(value)

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from jantaku.game.events import Event
 from jantaku.store.rows import Occupant, Row
 
+_NOT_STORED = {"reason", "seats_after", "table_after"}
+
 
 class Author(NamedTuple):
     name: str
@@ -38,8 +40,11 @@ class Step(Row):
     added: tuple[Event, ...] = ()
     seats_before: tuple[Occupant, ...] | None = None
     """With `reseated`: whose game it had been, by seat."""
+    seats_after: tuple[Occupant, ...] | None = None
+    """With `reseated`: whose it became."""
     table_before: int | None = None
-    """With `moved`."""
+    """With `moved`, like `table_after`."""
+    table_after: int | None = None
 
 
 class Trail:
@@ -49,14 +54,27 @@ class Trail:
     def add(self, game_id: int, step: Step, author: Author | None) -> None:
         """The reason has a column of its own, since a name in it may have to be erased."""
         by, reason = author or (None, None)
-        text = step.model_copy(update={"by": by}).model_dump_json(exclude={"reason"})
+        text = step.model_copy(update={"by": by}).model_dump_json(exclude=_NOT_STORED)
         self._db.execute(
             "INSERT INTO trail (game_id, reason, step) VALUES (?, ?, ?)", (game_id, reason, text)
         )
 
     def of_game(self, game_id: int) -> list[Step]:
-        query = "SELECT reason, step FROM trail WHERE game_id = ? ORDER BY id"
-        return [
-            Step.model_validate_json(step).model_copy(update={"reason": reason})
-            for reason, step in self._db.execute(query, (game_id,))
-        ]
+        """Returns a game's steps, oldest first. Each left what the next of its kind found."""
+        db, game = self._db, (game_id,)
+        (table,) = db.execute("SELECT table_id FROM games WHERE id = ?", game).fetchone()
+        query = "SELECT player_id, staff, stand_in FROM seats WHERE game_id = ? ORDER BY seat"
+        seats = tuple(
+            Occupant(player=player, staff=staff, stand_in=stand_in)
+            for player, staff, stand_in in db.execute(query, game)
+        )
+        steps = []
+        query = "SELECT reason, step FROM trail WHERE game_id = ? ORDER BY id DESC"
+        for reason, text in db.execute(query, game):
+            step, derived = Step.model_validate_json(text), {"reason": reason}
+            if step.seats_before:
+                derived["seats_after"], seats = seats, step.seats_before
+            if step.table_before:
+                derived["table_after"], table = table, step.table_before
+            steps.append(step.model_copy(update=derived))
+        return steps[::-1]

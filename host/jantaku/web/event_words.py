@@ -1,13 +1,15 @@
 """An event in one line, as staff would say it."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
-from jantaku import tiles
 from jantaku.game import events
-from jantaku.game.events import Event, RiichiKind, Winner
+from jantaku.game.events import Event, RiichiKind, Source, Winner
 from jantaku.language import Words
 from jantaku.rules.model import Rules
+from jantaku.scoring.value import of_yakuman, yakuman_chips
 from jantaku.sheets import terms
+from jantaku.web.tapped_hand import Group, laid_out
 
 RIICHI_KINDS = {
     RiichiKind.NORMAL: Words("リーチ", "Riichi"),
@@ -28,8 +30,9 @@ def event_words(rules: Rules, event: Event, names: Sequence[str]) -> Words:
         case events.Riichi():
             return labelled(RIICHI_KINDS[event.kind], who([event.seat]))
         case events.Win():
+            tsumo = event.discarder is None
             wins = terms.joined(
-                terms.joined([who([winner.seat]), _value(rules, winner)], terms.SPACE)
+                terms.joined([who([winner.seat]), _value(rules, winner, tsumo)], terms.SPACE)
                 for winner in event.winners
             )
             if event.discarder is None:
@@ -52,6 +55,8 @@ def event_words(rules: Rules, event: Event, names: Sequence[str]) -> Words:
             parts = [_scores(event.scores)] if event.scores else []
             parts += [] if event.honba is None else [terms.honba(event.honba)]
             return labelled(Words("調整", "Set"), *parts)
+        case events.Stop(source=Source.INFERRED) | events.EndGame(source=Source.INFERRED):
+            return Words("修正後の持ち点で終了のまま", "Kept finished on the corrected scores")
         case events.Stop():
             return Words("ラス親のやめ", "The last dealer stops")
         case events.Continue():
@@ -66,17 +71,31 @@ def _scores(scores: Sequence[int]) -> Words:
     return terms.both(" / ".join(f"{score:,}" for score in scores))
 
 
-def _value(rules: Rules, winner: Winner) -> Words:
+def _tiles(group: Group) -> Words:
+    suits = groupby(group.faces, lambda face: face.suit)
+    text = terms.both(" ".join("".join(f.mark for f in faces) + suit for suit, faces in suits))
+    return (
+        Words("［{label} {text}］", "[{label} {text}]").fill(label=group.label, text=text)
+        if group.label
+        else text
+    )
+
+
+def _value(rules: Rules, winner: Winner, tsumo: bool) -> Words:
     if hand := winner.hand:
-        return terms.both(tiles.write((*hand.tiles, hand.win)))
+        return terms.joined(map(_tiles, laid_out(hand)), terms.SPACE)
+    own = yakuman_chips(rules, of_yakuman(winner.yakuman or 0), tsumo=tsumo)
     parts = (
         (terms.han, winner.han),
         (terms.fu, None if rules.scoring.fixed_fu else winner.fu),
         (yakuman_words, winner.yakuman),
         (terms.points, winner.points),
-        (terms.chips, winner.chips),
+        (terms.chips, (winner.chips or 0) + own),
     )
-    return terms.joined((words(count) for words, count in parts if count), terms.SPACE)
+    said = [words(count) for words, count in parts if count]
+    if winner.chips == 0 == own and rules.has_chips:
+        said.append(Words("チップなし", "no chips"))
+    return terms.joined(said, terms.SPACE)
 
 
 def yakuman_words(count: int) -> Words:

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from math import ceil, floor
 from typing import NamedTuple
 
-from jantaku.game.events import Event, Source, Sticks
+from jantaku.game.events import Continue, Event, Source, Sticks, Stop
 from jantaku.game.scorekeeper.ledger import Ledger
-from jantaku.game.state import End, Hand, State
+from jantaku.game.state import Hand, State
+from jantaku.language import Words, side_name
+from jantaku.parlor.corrections import was_kept_finished
+from jantaku.parlor.names import occupant_name
 from jantaku.sheets.score_sheet import score_sheet
 from jantaku.sheets.sheet import Row
 from jantaku.sheets.terms import position
-from jantaku.store.rows import GameRow
+from jantaku.store.rows import GameRow, Occupant
 from jantaku.store.trail import Step
-from jantaku.web.drawing import occupant_name
 from jantaku.web.event_words import event_words
 from jantaku.web.visit import Visit
 
@@ -40,11 +42,19 @@ class Graph(NamedTuple):
     """Scores to label, with their heights."""
 
 
+class SeatChange(NamedTuple):
+    side: int
+    was: tuple[str, Occupant]
+    """A name, and whose it is."""
+    now: tuple[str, Occupant]
+
+
 class TrailLine(NamedTuple):
     step: Step
     where: str
     before: list[str]
     after: list[str]
+    seats: list[SeatChange]
 
 
 class GameSheet(NamedTuple):
@@ -59,6 +69,7 @@ class GameSheet(NamedTuple):
     trail: list[TrailLine]
     open_events: bool
     """The hand in play has events, which a correction could take back."""
+    kept_finished: bool
 
 
 def game_sheet(visit: Visit, row: GameRow) -> GameSheet:
@@ -78,8 +89,7 @@ def game_sheet(visit: Visit, row: GameRow) -> GameSheet:
         )
         for hand, lines, before in zip(state.hands, groups, scores, strict=False)
     ]
-    # Such a game's scores are corrected where they were typed, on its tournament's page.
-    reported = state.settlement is not None and state.settlement.end is End.REPORTED
+    answered = any(isinstance(event, Stop | Continue) for event in row.events[-1:])
     steps = reversed(visit.site.store.trail.of_game(row.id))
     return GameSheet(
         row,
@@ -91,7 +101,8 @@ def game_sheet(visit: Visit, row: GameRow) -> GameSheet:
         sheet.remarks,
         _graph(scores),
         [_trail_line(visit, row, names, hands, step) for step in steps],
-        open_events=len(states) > 1 and len(states[-2].hands) == len(state.hands) and not reported,
+        open_events=len(states) > 1 and len(states[-2].hands) == len(state.hands) and not answered,
+        kept_finished=was_kept_finished(row.events),
     )
 
 
@@ -127,11 +138,17 @@ def _trail_line(
 ) -> TrailLine:
     removed, added = _without_knock_on(step.removed, step.added)
     before = [visit.say(event_words(row.rules, event, names)) for event in removed]
-    for who, side in zip(step.seats_before or (), row.sides, strict=False):
-        before.append(visit.say(occupant_name(visit.site, who, side)))
+
+    def named(who: Occupant, side: int) -> tuple[str, Occupant]:
+        nobody = Words("名前なし", "no name")
+        name = occupant_name(visit.site.store, who, side)
+        return visit.say(nobody if name == side_name(side) else name), who
+
+    taken = zip(row.sides, step.seats_before or (), step.seats_after or (), strict=False)
+    seats = [SeatChange(s, named(was, s), named(now, s)) for s, was, now in taken if was != now]
     where = hands[step.hand].heading if step.hand is not None and step.hand < len(hands) else ""
     after = [visit.say(event_words(row.rules, event, names)) for event in added]
-    return TrailLine(step, where, before, after)
+    return TrailLine(step, where, before, after, seats)
 
 
 def _without_knock_on(

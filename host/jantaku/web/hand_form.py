@@ -1,11 +1,20 @@
 """The form in which a hand is entered or corrected, and the events that it stands for."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
+from unicodedata import normalize
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
-from jantaku.game.events import Amount, Event, Outcome, Riichi, RiichiKind, Win
+from jantaku.game.events import EndGame, Event, Outcome, Riichi, RiichiKind, Win
 from jantaku.game.refusal import Refusal, invalid
 from jantaku.game.state import Claim, Ending
 from jantaku.language import Words
@@ -13,21 +22,46 @@ from jantaku.rules.amounts import Liability
 from jantaku.rules.flow import AbortReason
 from jantaku.rules.model import Rules
 from jantaku.rules.penalties import FoulKind
-from jantaku.rules.problems import problems_in
+from jantaku.rules.problems import contradictory, problems_in
 from jantaku.rules.section import Limit
-from jantaku.scoring.value import needs_fu
+from jantaku.scoring.possible import is_possible, least_han
+from jantaku.scoring.value import needs_fu, of_yakuman, yakuman_chips
 from jantaku.sheets import terms
 from jantaku.web.event_words import yakuman_words
 from jantaku.web.tapped_hand import MAX_TAPS_LENGTH, TappedHand
 
 MOST_WINNERS = 3
 
+
+def _typed_number(typed: object) -> object:
+    """Reads full-width digits, commas between thousands, and ▲ for minus."""
+    if not isinstance(typed, str):
+        return typed
+    text = re.sub("^[−ー▲△]", "-", normalize("NFKC", typed).strip())
+    if not re.fullmatch(r"[-+]?([0-9]{1,9}|[0-9]{1,3}([,、][0-9]{3}){1,2})", text):
+        raise contradictory(
+            "", f"「{typed[:20]}」は整数として読めません", f"“{typed[:20]}” is not a whole number"
+        )
+    return int(re.sub("[,、]", "", text))
+
+
+Number = Annotated[int, BeforeValidator(_typed_number)]
 Seat = Annotated[int, Field(ge=0, le=3)]
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 _NO_WINNER = Words("和了した人を選んでください。", "Choose the winner.")
 _NO_DISCARDER = Words("放銃した人を選んでください。", "Choose who dealt in.")
 _COUNTED = Words("数え役満", "counted yakuman")
 _NO_VALUE = Words("点数を入力してください。", "Give the hand's value.")
+NO_SCORES = Words("全員の持ち点を入力してください。", "Give everybody's score.")
+_RON, _TSUMO = Words("ロン", "ron"), Words("ツモ", "tsumo")
+_NO_SUCH_HAND = Words(
+    "{han}翻{fu}符の{way}はありません。翻と符を確認してください。",
+    "No {way} has {han} han and {fu} fu. Check both.",
+)
+_TOO_FEW_CHIPS = Words(
+    "この役満のチップは、役満祝儀だけで{count}枚です。それを含めた枚数を入力してください。",
+    "This yakuman earns {count} chips by itself. Type the total, with those included.",
+)
 _NO_SEAT = Words("誰かを選んでください。", "Choose the player.")
 _NO_REASON = Words("種類を選んでください。", "Choose which kind.")
 
@@ -45,28 +79,35 @@ class WinnerForm(BaseModel):
     value: Annotated[str, Field(pattern=r"^(y?[0-9]{1,2})?$")] = ""
     """Han, or yakuman after a `y`."""
     fu: int = 30
-    points: int | None = None
-    chips: int | None = None
+    points: Number | None = None
+    chips: Number | None = None
+    """All that each payer owes, as people count it. A record leaves out a yakuman's own."""
     liable: Seat | None = None
     liable_for: Liability | None = None
 
     @classmethod
-    def of(cls, claim: Claim, result: Event) -> Self:
+    def of(cls, rules: Rules, claim: Claim, result: Event, *, tsumo: bool) -> Self:
         """Sticks tell no han, so those of the result come before the claim's."""
         winners = result.winners if isinstance(result, Win) else ()
         declared = (each for each in winners if each.seat == claim.seat and not each.hand)
         value, liable = next(declared, None) or claim.value, claim.liable
+        own = yakuman_chips(rules, claim.value, tsumo=tsumo)
         return cls(
             seat=claim.seat,
             value=f"y{value.yakuman}" if value.yakuman else str(value.han or ""),
             fu=value.fu or 30,
             points=value.points,
-            chips=claim.chips,
+            chips=None if claim.chips is None else claim.chips + own,
             liable=liable.seat if liable else None,
             liable_for=liable.cause if liable else None,
         )
 
-    def winner(self, rules: Rules, tapped: TappedHand | None) -> dict[str, object]:
+    def own_chips(self, rules: Rules, *, tsumo: bool) -> int:
+        """Returns the chips that the rules add by themselves, for a yakuman."""
+        count = int(self.value.partition("y")[2] or 0)
+        return yakuman_chips(rules, of_yakuman(count), tsumo=tsumo)
+
+    def winner(self, rules: Rules, tapped: TappedHand | None, *, tsumo: bool) -> dict[str, object]:
         winner: dict[str, object] = {"seat": self.seat, "chips": self.chips}
         if self.liable is not None:
             winner["liable"] = {"seat": self.liable, "for": self.liable_for}
@@ -79,12 +120,18 @@ class WinnerForm(BaseModel):
         if not self.value:
             raise Unfinished(_NO_VALUE)
         if self.value.startswith("y"):
+            if self.chips is not None:
+                if 0 <= self.chips < (own := self.own_chips(rules, tsumo=tsumo)):
+                    raise invalid(*_TOO_FEW_CHIPS.fill(count=own))
+                winner["chips"] = self.chips - own
             return winner | {"yakuman": int(self.value[1:])}
         han = int(self.value)
         return winner | {"han": han, "fu": self.fu if needs_fu(rules, han) else None}
 
 
 class HandForm(BaseModel):
+    revision: int | None = None
+    """The game's, when the form was opened."""
     outcome: Literal[
         "ron", "tsumo", "draw", "abort", "chombo", "foul", "adjust", "end", "undo", "keep"
     ] = "ron"
@@ -95,14 +142,16 @@ class HandForm(BaseModel):
     abort: AbortReason | None = None
     offender: Seat | None = None
     foul: FoulKind | None = None
-    scores: list[Annotated[Amount, Field(strict=False)]] = []
-    honba: int | None = None
+    scores: list[Number] = []
+    deposits: Number | None = None
+    honba: Number | None = None
     riichi: list[Annotated[str, Field(pattern=rf"^({'|'.join(RiichiKind)}):[0-3]$")]] = []
     keep: list[int] = []
     """Which of the hand's other events stay, by their place in it."""
     by_tiles: bool = False
     taps: Annotated[str, Field(max_length=MAX_TAPS_LENGTH)] = ""
     flags: list[str] = []
+    play_on: bool | None = None
     reason: str = ""
 
     @model_validator(mode="before")
@@ -113,7 +162,7 @@ class HandForm(BaseModel):
             return given
         winners: list[dict[str, str]] = [{} for _ in range(MOST_WINNERS)]
         fields: dict[str, Any] = {"winners": winners}
-        for name, value in ((name, value) for name, value in given if value):
+        for name, value in ((name, value) for name, value in given if value.strip()):
             if name[:2] in ("0.", "1.", "2."):
                 winners[int(name[0])][name[2:]] = value
             elif name in ("tenpai", "nagashi", "scores", "riichi", "keep", "flags"):
@@ -130,14 +179,21 @@ class HandForm(BaseModel):
             raise _refusal(error) from None
 
     @classmethod
-    def of(cls, ending: Ending | None, events: Sequence[Event], result: Sequence[Event]) -> Self:
+    def of(
+        cls, rules: Rules, ending: Ending | None, events: Sequence[Event], result: Sequence[Event]
+    ) -> Self:
         """Filled in as the hand was booked. The hand in play has no ending."""
         riichi = [f"{each.kind}:{each.seat}" for each in events if isinstance(each, Riichi)]
         form = cls(outcome="keep", riichi=riichi, keep=list(range(len(events))))
+        if result and isinstance(end := result[0], EndGame):
+            typed = {"outcome": "end", "scores": list(end.scores or ()), "deposits": end.deposits}
+            return form.model_copy(update=typed)
         if ending is None:
             return form
-        nagashi = ending.outcome is Outcome.NAGASHI
-        winners = [WinnerForm.of(win, result[0]) for win in ending.wins if not nagashi]
+        nagashi, tsumo = ending.outcome is Outcome.NAGASHI, ending.discarder is None
+        winners = [
+            WinnerForm.of(rules, win, result[0], tsumo=tsumo) for win in ending.wins if not nagashi
+        ]
         filled = {
             "outcome": "draw" if nagashi else ending.outcome.value,
             "winners": winners + [WinnerForm()] * (MOST_WINNERS - len(winners)),
@@ -158,12 +214,32 @@ class HandForm(BaseModel):
         kinds = {int(each[-1]): RiichiKind(each[:-2]) for each in self.riichi}
         return [Riichi(seat=seat, kind=kind) for seat, kind in kinds.items()]
 
-    def event(self, rules: Rules) -> Event:
-        """Raises `Unfinished` or `Refusal`."""
+    def changed(self, rules: Rules, change: dict[str, object]) -> Self:
+        """Returns the form with this change, and with chips that follow a yakuman's own."""
+        form = self.model_copy(update=change)
+        was, (now, *others) = self.winners[0], form.winners
+        if now.chips is None:
+            return form
+        extra = now.chips - was.own_chips(rules, tsumo=self.outcome == "tsumo")
+        chips = extra + now.own_chips(rules, tsumo=form.outcome == "tsumo")
+        return form.model_copy(
+            update={"winners": [now.model_copy(update={"chips": chips}), *others]}
+        )
+
+    def event(self, rules: Rules, booked: "HandForm | None" = None) -> Event:
+        """Raises `Unfinished` or `Refusal`. A value that no hand has may stay as `booked`."""
         try:
-            return _EVENT.validate_python(self._written(rules))
+            event = _EVENT.validate_python(self._written(rules))
         except ValidationError as error:
             raise _refusal(error) from None
+        tsumo = self.outcome == "tsumo"
+        before = booked.winners if booked and booked.outcome == self.outcome else []
+        for each in event.winners if isinstance(event, Win) else ():
+            stays = any((was.value, was.fu) == (str(each.han), each.fu) for was in before)
+            if not (stays or is_possible(rules, each.han, each.fu, tsumo=tsumo)):
+                way = _TSUMO if tsumo else _RON
+                raise invalid(*_NO_SUCH_HAND.fill(han=each.han, fu=each.fu, way=way))
+        return event
 
     def _written(self, rules: Rules) -> dict[str, object]:
         match self.outcome:
@@ -179,28 +255,39 @@ class HandForm(BaseModel):
                 seat = _given(self.offender, _NO_SEAT)
                 return {"type": "foul", "seat": seat, "kind": _given(self.foul, _NO_REASON)}
             case "adjust":
-                return {"type": "adjust", "scores": self.scores or None, "honba": self.honba}
+                return {"type": "adjust", "scores": self._scores(rules), "honba": self.honba}
+            case "end" if scores := self._scores(rules):
+                return {"type": "end", "scores": scores, "deposits": self.deposits or None}
         return {"type": self.outcome}
+
+    def _scores(self, rules: Rules) -> list[int] | None:
+        if self.scores and len(self.scores) != rules.players:
+            raise Unfinished(NO_SCORES)
+        return self.scores or None
 
     def _win(self, rules: Rules) -> dict[str, object]:
         first, *others = self.winners
         _given(first.seat, _NO_WINNER)
         if self.outcome == "tsumo":
-            return {"type": "win", "winners": [first.winner(rules, self.tapped)]}
+            return {"type": "win", "winners": [first.winner(rules, self.tapped, tsumo=True)]}
         return {
             "type": "win",
             "from": _given(self.discarder, _NO_DISCARDER),
             "winners": [
-                first.winner(rules, self.tapped),
-                *(other.winner(rules, None) for other in others if other.seat is not None),
+                first.winner(rules, self.tapped, tsumo=False),
+                *(
+                    each.winner(rules, None, tsumo=False)
+                    for each in others
+                    if each.seat is not None
+                ),
             ],
         }
 
 
-def value_choices(rules: Rules, chosen: str) -> dict[str, Words]:
+def value_choices(rules: Rules, chosen: str, honba: int = 0) -> dict[str, Words]:
     """Each han below a mangan, and then the limits. What was booked is among them."""
     scoring = rules.scoring
-    hans = {han: terms.han(han) for han in range(1, scoring.mangan_han)}
+    hans = {han: terms.han(han) for han in range(scoring.han_needed(honba), scoring.mangan_han)}
     for limit in (Limit.MANGAN, Limit.HANEMAN, Limit.BAIMAN, Limit.SANBAIMAN):
         hans[getattr(scoring, f"{limit}_han")] = terms.LIMITS[limit]
     if scoring.yakuman_han:
@@ -215,9 +302,13 @@ def value_choices(rules: Rules, chosen: str) -> dict[str, Words]:
     return choices
 
 
-def fu_choices(chosen: int) -> dict[int, str]:
-    """What was booked is among them."""
-    return {fu: str(fu) for fu in sorted({*terms.USUAL_FU, chosen})}
+def fu_choices(rules: Rules, chosen: int) -> dict[int, dict[str, int | None]]:
+    """Returns each fu, with the han that its ron and its tsumo need. The booked one is there."""
+    least = {
+        fu: {way: least_han(rules, fu, tsumo=way == "tsumo") for way in ("ron", "tsumo")}
+        for fu in sorted({*terms.USUAL_FU, chosen})
+    }
+    return {fu: ways for fu, ways in least.items() if fu == chosen or any(ways.values())}
 
 
 def _given(value: object, next_step: Words) -> object:

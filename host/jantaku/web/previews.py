@@ -1,31 +1,26 @@
-"""What a filled-in form would do to a game, and the calls to the API that do it."""
+"""What a filled-in form would do to a game, and the request to the API that does it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from jantaku.api.app import PREFIX
-from jantaku.game.engine import apply
-from jantaku.game.events import (
-    Abort,
-    Chombo,
-    Continue,
-    Draw,
-    Event,
-    Foul,
-    Riichi,
-    Stop,
-    Win,
-)
+from jantaku.game.events import Continue, EndGame, Event, Foul, Riichi, Stop, Win
 from jantaku.game.refusal import Refusal
-from jantaku.game.scorekeeper.keeper import Scorekeeper
 from jantaku.game.scorekeeper.ledger import Ledger
-from jantaku.game.state import Ending, Hand, State
+from jantaku.game.state import Claim, Ending, Hand, Reason, State
 from jantaku.language import Words
-from jantaku.parlor.corrections import corrected, hands_of
-from jantaku.parlor.declined import Cause, Declined, no_such
+from jantaku.parlor import games
+from jantaku.parlor.corrections import hands_of, was_kept_finished
+from jantaku.parlor.declined import Cause, Declined, check_revision, no_such
+from jantaku.parlor.parlor import Parlor
 from jantaku.store.rows import GameRow
-from jantaku.web.hand_form import HandForm, Unfinished
+from jantaku.store.trail import Author
+from jantaku.web.hand_form import NO_SCORES, HandForm, Unfinished
+from jantaku.web.tapped_hand import Group, laid_out
+
+_FOR_THE_HAND = (Reason.HAND, Reason.LIABILITY, Reason.NAGASHI)
 
 
 class Unchanged(Unfinished):
@@ -39,19 +34,57 @@ class Call(NamedTuple):
     body: dict[str, object]
 
 
+class ShownWin(NamedTuple):
+    claim: Claim
+    groups: list[Group]
+    """Its tiles, if they were entered."""
+    amount: int
+    extras: list[tuple[Reason, int]]
+    """Honba and deposits."""
+
+
 class Preview(NamedTuple):
     before: State
     after: State
     hand: Hand | None
     """The one that was entered or corrected."""
-    calls: list[Call]
+    events: Sequence[Event]
+    call: Call | None = None
+    act: Callable[[Author], None] | None = None
+    """Does what `call` does."""
     dropped: int = 0
     """Later hands that go, because the game ends sooner."""
+    newly_kept: bool = False
+    """The game loses the reason why it ended, and stays finished."""
+
+    @property
+    def wins(self) -> list[ShownWin]:
+        if (hand := self.hand) is None:
+            return []
+        winners = (w for event in self.events if isinstance(event, Win) for w in event.winners)
+        tiles = {winner.seat: laid_out(winner.hand) for winner in winners if winner.hand}
+
+        def paid(seat: int, *reasons: Reason) -> int:
+            return sum(p.amount for p in hand.payments if p.payee == seat and p.reason in reasons)
+
+        return [
+            ShownWin(
+                win,
+                tiles.get(win.seat, []),
+                paid(win.seat, *_FOR_THE_HAND),
+                [(why, n) for why in (Reason.HONBA, Reason.DEPOSIT) if (n := paid(win.seat, why))],
+            )
+            for win in hand.ending.wins
+        ]
 
 
 class BookedHand(NamedTuple):
-    """A hand's events in three parts, of which the hand in play has only the first."""
+    """A hand's events in three parts, of which the hand in play has only the first.
 
+    In a game whose hands were not kept, the result is its final scores.
+    """
+
+    parlor: Parlor
     row: GameRow
     ledger: Ledger
     place: int
@@ -62,28 +95,39 @@ class BookedHand(NamedTuple):
     ending: Ending | None
 
     @classmethod
-    def of(cls, row: GameRow, place: int) -> "BookedHand":
+    def of(cls, parlor: Parlor, row: GameRow, place: int) -> "BookedHand":
         ledger = Ledger(row.rules, row.start, row.events)
         hands, ended = hands_of(ledger), ledger.states[-1].hands
         if place >= len(hands):
-            raise no_such("局", "hand", place)
+            raise no_such("局", "hand", place + 1)
         if place == len(ended):
-            return cls(row, ledger, place, hands[place], [], [], None)
+            typed: list[Event] = [e for e in hands[place] if isinstance(e, EndGame) and e.scores]
+            rest = [event for event in hands[place] if event not in typed]
+            return cls(parlor, row, ledger, place, rest, typed, [], None)
         answers: list[Event] = [e for e in hands[place] if isinstance(e, Stop | Continue)]
         *during, result = hands[place][: len(hands[place]) - len(answers)]
-        return cls(row, ledger, place, during, [result], answers, ended[place].ending)
+        return cls(parlor, row, ledger, place, during, [result], answers, ended[place].ending)
 
     @property
     def form(self) -> HandForm:
-        return HandForm.of(self.ending, self.during, self.result)
+        return HandForm.of(self.row.rules, self.ending, self.during, self.result)
+
+    @property
+    def opening_form(self) -> HandForm:
+        """The form as it opens, in which whoever is in riichi is ticked as tenpai."""
+        form = self.form
+        fouled = {event.seat for event in self.during if isinstance(event, Foul)}
+        ready = {riichi.seat for riichi in form.riichis()} - fouled
+        return form.model_copy(update={"tenpai": sorted({*form.tenpai, *ready})})
 
     def corrected(self, form: HandForm) -> Preview:
+        if form.outcome in ("keep", "end"):
+            # These are the forms of the hand in play, to which the table may have added.
+            check_revision(self.row.revision, form.revision)
+        elif form.revision is not None:
+            games.check_hand_unchanged(self.parlor, self.row, self.place, form.revision)
         events = self._events(form)
-        # The last dealer's answer stays if the question does.
-        if self.answers and events:
-            with suppress(Refusal):
-                return self._replaced_by([*events, *self.answers], form.reason)
-        return self._replaced_by(events, form.reason)
+        return self._replaced_by([*events, *self.answers] if events else [], form)
 
     def _events(self, form: HandForm) -> list[Event]:
         """What the form leaves alone stays as it was booked, with its time, source and tiles."""
@@ -102,41 +146,47 @@ class BookedHand(NamedTuple):
         events += riichis.values()
         if form.outcome == "keep":
             return [*events, *self.result]
-        event = form.event(self.row.rules)
+        if form.outcome == "end" and not form.scores:
+            raise Unfinished(NO_SCORES)
+        event = form.event(self.row.rules, self.form)
         if isinstance(event, Foul):
             return [*events, event, *self.result]
         with suppress(Unfinished, Refusal):
-            shown = self.form.event(self.row.rules)
+            shown = self.form.event(self.row.rules, self.form)
             if event == shown:
                 return [*events, *self.result]
             if form.outcome == self.form.outcome:
                 event = _with_booked_winners(event, shown, self.result[0])
         return [*events, event]
 
-    def _replaced_by(self, events: Sequence[Event], reason: str) -> Preview:
-        row, old, place, drop = self.row, self.ledger, self.place, False
+    def _replaced_by(self, events: Sequence[Event], form: HandForm) -> Preview:
+        parlor, row, old, place = self.parlor, self.row, self.ledger, self.place
+        play_on = games.plays_on(parlor, row, place) if form.play_on is None else form.play_on
+        fix = games.Fix(place, events, play_on=play_on)
         try:
-            new = corrected(old, row.start, place, events, drop_later_hands=drop)
+            new = games.as_corrected(parlor, row, old, fix)
         except Declined as declined:
             if declined.cause is not Cause.LATER_HANDS:
                 raise
-            new = corrected(old, row.start, place, events, drop_later_hands=(drop := True))
+            fix = fix._replace(drop_later_hands=True)
+            new = games.as_corrected(parlor, row, old, fix)
         if new.events == old.events:
             raise Unchanged
         before, after = old.states[-1], new.states[-1]
-        body = {
+        body = fix._asdict() | {
             "revision": row.revision,
-            "reason": reason or None,
-            "hand": place,
-            "events": events,
-            "drop_later_hands": drop,
+            "reason": form.reason or None,
+            "allow_later_hands": self.ending is not None,
         }
         return Preview(
             before,
             after,
             _hand(after, place) if events else None,
-            [Call("POST", f"{PREFIX}/games/{row.id}/corrections", dict(body))],
-            max(len(before.hands) - (not events) - len(after.hands), 1) * drop,
+            events,
+            Call("POST", f"{PREFIX}/games/{row.id}/corrections", body),
+            partial(games.correct, parlor, row, fix),
+            max(len(before.hands) - (not events) - len(after.hands), 1) * fix.drop_later_hands,
+            was_kept_finished(new.events) and not was_kept_finished(old.events),
         )
 
 
@@ -149,26 +199,25 @@ def _with_booked_winners(event: Event, shown: Event, booked: Event) -> Event:
     return event.model_copy(update={"winners": tuple(winners)})
 
 
-def entry(row: GameRow, keeper: Scorekeeper, form: HandForm) -> Preview:
-    """New riichi go first. Only a table without riichi slots offers them."""
-    event, state = form.event(row.rules), keeper.shown.state
+def entry(parlor: Parlor, row: GameRow, state: State, form: HandForm) -> Preview:
+    """New riichi go first, in the same request. Only a table without riichi slots offers them."""
+    check_revision(row.revision, form.revision)
+    if form.outcome == "end" and not (state.hands or form.scores):
+        raise Unfinished(NO_SCORES)
+    event = form.event(row.rules)
     standing = [seat for seat, kind in enumerate(state.riichi) if kind]
-    riichis = [each for each in form.riichis() if each.seat not in standing]
-    if isinstance(event, Win | Draw | Abort | Chombo) and not riichis:
-        before, after = keeper.preview(event)
-    else:
-        before = after = state
-        for each in (*riichis, event):
-            after = apply(row.rules, after, each)
-    calls = [
-        Call(
-            "POST",
-            f"{PREFIX}/games/{row.id}/events",
-            {"revision": "$revision" if step else row.revision, "event": each},
-        )
-        for step, each in enumerate((*riichis, event))
-    ]
-    return Preview(before, after, _hand(after, len(before.hands)), calls)
+    offered = [] if form.outcome in ("adjust", "end") else form.riichis()
+    riichis = [each for each in offered if each.seat not in standing]
+    before, after = games.foreseen(parlor, row, [*riichis, event])
+    body = {
+        "revision": row.revision,
+        "riichi": riichis,
+        "event": event,
+        "expected_scores": after.scores,
+    }
+    call = Call("POST", f"{PREFIX}/games/{row.id}/events", dict(body))
+    act = partial(games.enter, parlor, row, [*riichis, event])
+    return Preview(before, after, _hand(after, len(before.hands)), [event], call, act)
 
 
 def _hand(state: State, index: int) -> Hand | None:

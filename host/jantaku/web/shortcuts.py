@@ -27,13 +27,16 @@ class Shortcut(NamedTuple):
 
 
 def shortcuts(booked: BookedHand, names: Sequence[str], reason: str) -> list[Shortcut]:
-    """None of them ends or reopens the game: that takes the full preview, with its warning."""
+    """None of them gives or takes away an end: that takes the full preview, with its warning."""
     found = []
     for label, change in _changes(booked, names):
         with suppress(Unfinished, Refusal, Declined):
-            preview = booked.corrected(booked.form.model_copy(update=change | {"reason": reason}))
+            preview = booked.corrected(
+                booked.form.changed(booked.row.rules, change | {"reason": reason})
+            )
             before, after = preview.before, preview.after
-            if not preview.dropped and bool(before.results) == bool(after.results):
+            same_end = bool(before.results) == bool(after.results) and not preview.newly_kept
+            if same_end and not preview.dropped:
                 found.append(Shortcut(label, preview))
     return found
 
@@ -52,7 +55,7 @@ def _changes(booked: BookedHand, names: Sequence[str]) -> Iterator[tuple[Words, 
     if form.outcome == "draw":
         in_riichi = [each.seat for each in form.riichis()]
         for seat, name in enumerate(names):
-            if seat not in in_riichi:
+            if seat not in in_riichi or seat not in form.tenpai:
                 label = _NOTEN if seat in form.tenpai else _TENPAI
                 yield label.fill(name=name), {"tenpai": sorted({*form.tenpai} ^ {seat})}
     if booked.place == len(booked.ledger.states[-1].hands) - 1:

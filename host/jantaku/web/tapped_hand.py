@@ -7,7 +7,7 @@ from jantaku import tiles
 from jantaku.game.refusal import invalid
 from jantaku.language import Words
 from jantaku.rules.model import Rules
-from jantaku.scoring.hand import MELD_NAMES
+from jantaku.scoring.hand import MELD_NAMES, Hand
 from jantaku.scoring.tile_set import COLOUR_NAMES
 
 MAX_TAPS_LENGTH = 1000
@@ -21,6 +21,7 @@ PLACES: dict[str, Words] = {
     "extracted": Words("抜き", "Set aside"),
     **{str(name): words for name, words in COLOUR_NAMES.items()},
 }
+_WINNING_TILE = Words("和了牌", "Winning tile")
 _SUITS = {"m": "萬", "p": "筒", "s": "索"}
 _HONOURS = dict(enumerate("東南西北白發中花★", tiles.EAST))
 _TILES = {tiles.write([tile]): tile for tile in range(tiles.WILD + 1)}
@@ -36,7 +37,32 @@ class Face(NamedTuple):
     @classmethod
     def of(cls, tile: int) -> Self:
         written = tiles.write([tile])
-        return cls(written, _HONOURS.get(tile, written[0]), _SUITS.get(written[-1], ""))
+        mark = _HONOURS.get(tile, written[0].replace("0", "5"))
+        return cls(written, mark, _SUITS.get(written[-1], ""))
+
+
+class Group(NamedTuple):
+    """Tiles that lie together when a hand is laid out."""
+
+    label: Words | None
+    faces: list[Face]
+    winning: bool = False
+
+
+def laid_out(hand: Hand) -> list[Group]:
+    """Returns the concealed tiles, the winning tile, the melds, and then all that adds to them."""
+    parts = [
+        (None, hand.tiles),
+        (_WINNING_TILE, (hand.win,)),
+        *((PLACES[meld.kind], meld.tiles) for meld in hand.melds),
+        *((PLACES[place], getattr(hand, place)) for place in ("extracted", "dora", "ura")),
+        *((PLACES[colour], marked) for colour, marked in hand.marked.items()),
+    ]
+    return [
+        Group(label, [Face.of(tile) for tile in some], label is _WINNING_TILE)
+        for label, some in parts
+        if some
+    ]
 
 
 class Tap(NamedTuple):
@@ -78,6 +104,12 @@ class TappedHand(NamedTuple):
             f"あと{max(left, 1)}枚です。和了牌は最後に押してください。",
             f"{max(left, 1)} more to go. Tap the winning tile last.",
         )
+
+    @property
+    def winning(self) -> int | None:
+        """Which tap is the winning tile, once the hand is whole."""
+        held = [at for at, tap in enumerate(self.taps) if tap.place == "hand"]
+        return None if self.missing else held[-1]
 
     def hand(self) -> dict[str, object]:
         """As a record writes it."""

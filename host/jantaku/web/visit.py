@@ -16,11 +16,11 @@ from jantaku.api.access import Anybody, Caller
 from jantaku.api.problems import language_of
 from jantaku.api.site import Site
 from jantaku.language import Language, Words, side_name
+from jantaku.parlor.names import seat_names
 from jantaku.sheets import terms
 from jantaku.store.notices import Notice, Wording
 from jantaku.store.rows import GameRow
 from jantaku.store.tokens import Role
-from jantaku.web.drawing import seat_names
 from jantaku.web.piles import piles
 
 LANGUAGE_COOKIE = "jantaku_lang"
@@ -101,7 +101,7 @@ class Visit:
 
     def names(self, row: GameRow) -> list[str]:
         """By seat."""
-        return [self.say(name) for name in seat_names(self.site, row)]
+        return [self.say(name) for name in seat_names(self.site.store, row)]
 
     def rules_title(self, name: str) -> str:
         """History has only the name. A table that has those rules has their title."""

@@ -48,6 +48,14 @@ def test_the_worked_writes_finish_a_game(api):
     assert (game["status"], game["seats"][0]["external_id"]) == ("finished", "M-0042")
 
 
+def test_the_proposal_is_accepted(counter, api):
+    counter.table().begin_game()
+    proposal = json.loads(re.findall("```json\n(.*?)```", PAGE, re.DOTALL)[1])
+    key = api.read("/tables/1/guest-key")["key"]
+    answer = counter.client().ok("POST", f"/guest/{key}/proposal", proposal)
+    assert answer["scores"] == [25000, 26000, 24000, 25000]
+
+
 def test_the_correction_is_accepted(api):
     api.new_game(*[ron(1, 2, 1)] * 3, rules="zoo-4p")
     correction = json.loads(example("json"))

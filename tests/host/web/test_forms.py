@@ -1,4 +1,4 @@
-"""A form's preview holds the calls that do it. These tests make them, as the page would."""
+"""A form's preview holds the request that does it. These tests make it, as the page would."""
 
 import html
 import json
@@ -13,6 +13,16 @@ from tests.host.web.browser import shop  # noqa: F401
 
 RIICHI = {"type": "riichi", "seat": 1}
 RON = {"outcome": "ron", "0.seat": 1, "discarder": 0, "0.value": 3, "0.fu": 30}
+
+
+def call_in(shown):
+    assert "data-call" in shown, shown
+    return json.loads(html.unescape(re.search('data-call="(.*?)"', shown)[1]))
+
+
+def send(shop, call, **options):  # noqa: F811
+    method, url, body = call
+    return shop.staff.ok(method, shop.url + url, body, **options)
 
 
 @pytest.fixture
@@ -33,11 +43,8 @@ def api(shop):  # noqa: F811
 @pytest.fixture
 def submit(shop, page):  # noqa: F811
     def preview_and_confirm(path, query):
-        shown, game = page(f"{path}/preview", query), None
-        assert "data-calls" in shown, shown
-        for method, url, body in json.loads(html.unescape(re.search('calls="(.*?)"', shown)[1])):
-            body |= {"revision": game["revision"]} if game else {}
-            game = shop.staff.ok(method, shop.url + url, body)
+        shown = page(f"{path}/preview", query)
+        game = send(shop, call_in(shown))
         for score in game["scores"]:
             assert f"<td>{score:,}</td>" in shown
         return game
@@ -86,7 +93,7 @@ def test_a_hand_that_was_booked_while_its_form_was_open_is_not_entered_twice(api
     api.new_game(ron(1, 0, 3))
     shown = page("/games/1/entry/0/preview", RON)
     assert "moved on" in shown
-    assert "data-calls" not in shown
+    assert "data-call" not in shown
 
 
 def test_a_correction_keeps_what_it_does_not_touch(api, page, submit):
@@ -162,7 +169,7 @@ def test_a_correction_that_ends_the_game_sooner_warns_of_the_hands_it_drops(api,
         {"0.chips": "many"},
         {"riichi": "normal:3"},
         {"outcome": "undo"},
-        {"outcome": "adjust", "scores": [1]},
+        {"outcome": "adjust", "scores": [1, 1, 1]},
         {"by_tiles": "true", "taps": "hand:0x"},
         {"by_tiles": "true", "taps": "hand:1m " * 14},
         {"by_tiles": "true", "taps": "chi:* " * 4 + "hand:1m hand:1m"},
@@ -172,7 +179,7 @@ def test_a_form_that_cannot_be_booked_says_why_and_offers_no_button(api, page, w
     api.new_game(rules="tenhou-3p")
     shown = page("/games/1/entry/0/preview", RON | wrong)
     assert "note bad" in shown
-    assert "data-calls" not in shown
+    assert "data-call" not in shown
 
 
 def test_every_preset_has_its_pages_and_takes_a_win(api, page, submit):
@@ -210,7 +217,7 @@ def test_no_page_names_fu_where_none_are_counted(api, page):
 
 def test_the_form_offers_the_fu_that_were_booked(api, page):
     api.new_game(ron(1, 0, 2, 130))
-    assert '<option value="130" selected>' in page("/games/1/corrections/0")
+    assert '<option value="130" selected' in page("/games/1/corrections/0")
 
 
 def test_the_form_holds_no_chips_apart_from_chips_not_entered(api, page):

@@ -11,10 +11,13 @@ from jantaku.api.fields import Body, Id, OccupantChange, PathId, Reason, SideNum
 from jantaku.api.site import Here
 from jantaku.api.views import Game, game_view
 from jantaku.api.writing import Write, Writer, previewed
-from jantaku.game.events import Event
+from jantaku.game.events import Event, Riichi, Scores
 from jantaku.game.record import MAX_EVENTS, Start
+from jantaku.game.refusal import Refusal
 from jantaku.parlor import games
-from jantaku.parlor.declined import check_revision
+from jantaku.parlor.declined import check_revision, stale
+from jantaku.parlor.floor import find_table
+from jantaku.parlor.names import seat_names
 from jantaku.store.rows import GameRow
 from jantaku.store.trail import Author
 
@@ -30,6 +33,8 @@ class NewGame(Body):
     first_dealer: SideNumber | None = None
     """The side of seat 0. Without it, the first side that has a seat."""
     start: Start = Start()
+    table_revision: Id | None = None
+    """The table's, as it was last read. With it, other rules or seating are refused as stale."""
 
 
 class GameChange(Body):
@@ -42,6 +47,10 @@ class GameChange(Body):
 class Entry(GameChange):
     event: Event
     """Its `at` and `source` are set by the daemon."""
+    riichi: Annotated[tuple[Riichi, ...], Field(max_length=4)] = ()
+    """Entered before `event`. If anything is refused, nothing is entered."""
+    expected_scores: Scores | None = None
+    """Refuse as stale unless it leads to these. What lies on a table changes no revision."""
 
 
 class Correction(GameChange):
@@ -51,6 +60,12 @@ class Correction(GameChange):
     """They replace all of that hand's events. None undoes it; a second result inserts a hand."""
     drop_later_hands: StrictBool = False
     """If the game then ends sooner, drop what followed rather than refuse."""
+    play_on: StrictBool | None = None
+    """If a finished game loses its end: true puts it back in play, and false keeps it finished.
+    Without it, a game plays on if it is still on its table and ended within 15 minutes."""
+    allow_later_hands: StrictBool = False
+    """`hand` had ended at `revision`. Accept that only later hands have changed since, so long as
+    the game is in play before and after."""
 
 
 class SeatsChange(GameChange):
@@ -64,13 +79,21 @@ def change_game(
     change: GameChange,
     preview: bool,
     do: Callable[[GameRow, Author], None],
+    check: Callable[[GameRow], None] | None = None,
 ) -> Game:
+    """Runs `do` if the game is at the change's revision, or else if it passes `check`."""
     site = write.site
 
     def act() -> int:
         row = games.find_game(site.parlor, game_id)
-        check_revision(row.revision, change.revision)
-        do(row, write.author(change.reason or None))
+        if check and row.revision != change.revision:
+            check(row)
+        else:
+            check_revision(row.revision, change.revision)
+        try:
+            do(row, write.author(change.reason or None))
+        except Refusal as refusal:
+            raise refusal.naming(seat_names(site.store, row)) from None
         return game_id
 
     if preview:
@@ -83,6 +106,7 @@ async def start_game(site: Here, write: Write, new: NewGame) -> Game:
     """Under the table's rules, for whoever is seated. Players can also start one at the table."""
 
     def act() -> int:
+        check_revision(find_table(site.parlor, new.table).row.revision, new.table_revision)
         return games.start(site.parlor, new.table, new.first_dealer, new.start, write.author())
 
     return game_view(site, write.once(act))
@@ -92,10 +116,17 @@ async def start_game(site: Here, write: Write, new: NewGame) -> Game:
 async def enter_event(
     site: Here, write: Write, game_id: PathId, entry: Entry, preview: Preview = False
 ) -> Game:
-    """A result, riichi, foul or adjustment, or `end`, which ends the game as it stands."""
+    """A result, riichi, foul or adjustment, or `end`, which also settles an abandoned game."""
+    events, expected = (*entry.riichi, entry.event), entry.expected_scores
 
     def do(row: GameRow, author: Author) -> None:
-        games.enter(site.parlor, row, entry.event, author)
+        if expected and games.foreseen(site.parlor, row, events)[1].scores != expected:
+            raise stale(
+                "確認している間に卓の点数が動いたため、反映していません。最新の内容を確かめて、やり直してください。",
+                "The table's scores have moved meanwhile, so nothing was entered. "
+                "Look at it again, and retry.",
+            )
+        games.enter(site.parlor, row, events, author)
 
     return change_game(write, game_id, entry, preview, do)
 
@@ -105,12 +136,20 @@ async def correct_hand(
     site: Here, write: Write, game_id: PathId, fix: Correction, preview: Preview = False
 ) -> Game:
     """Corrects or undoes any hand, of a game in play or long over."""
+    parlor = site.parlor
+
+    def only_later_hands_changed(row: GameRow) -> None:
+        games.check_hand_unchanged(parlor, row, fix.hand, fix.revision)
 
     def do(row: GameRow, author: Author) -> None:
-        drop = fix.drop_later_hands
-        games.correct(site.parlor, row, fix.hand, fix.events, author, drop_later_hands=drop)
+        wanted = games.Fix(fix.hand, fix.events, fix.drop_later_hands, fix.play_on)
+        games.correct(parlor, row, wanted, author)
+        if row.state.results or games.find_game(parlor, game_id).state.results:
+            # Nobody has seen these results, or the hands that are dropped.
+            check_revision(row.revision, fix.revision)
 
-    return change_game(write, game_id, fix, preview, do)
+    check = only_later_hands_changed if fix.allow_later_hands else None
+    return change_game(write, game_id, fix, preview, do, check)
 
 
 @router.put("/{game_id}/seats")

@@ -13,7 +13,9 @@ from jantaku.api.streams import RESPONSES, Stream
 from jantaku.api.views import PresentGame, present_game
 from jantaku.game.answer import Answer, Reply
 from jantaku.game.events import Win
+from jantaku.game.refusal import Refusal
 from jantaku.parlor import proposals
+from jantaku.parlor.names import seat_names
 from jantaku.parlor.needs import SeatNeeds, needs
 from jantaku.rules.model import Rules
 from jantaku.store.rows import NewsRow
@@ -36,10 +38,11 @@ class GuestView(Reply):
 
 class NewProposal(Body):
     win: Win
+    """As in a record. The table asks its first winner."""
 
 
 async def _table_id(site: Here, request: Request, key: Annotated[str, Path(max_length=100)]) -> int:
-    keys = {table.id: table.row.guest_key for table in site.parlor.tables.values()}
+    keys = {table.id: table.row.guest_key for table in site.parlor.floor_tables()}
     if table_id := opened_by(site, request, key, keys):
         return table_id
     raise Problem(
@@ -84,7 +87,7 @@ async def follow_guest_events(site: Here, table_id: GuestTable) -> Response:
         return _CHANGED if table_id in (item.get("table"), item.get("table_before")) else None
 
     def welcome() -> bool:
-        return site.parlor.tables[table_id].row.guest_key == key
+        return any(t.id == table_id and t.row.guest_key == key for t in site.parlor.floor_tables())
 
     return Stream(site, site.store.latest_news(), welcome, data, table_id)
 
@@ -98,7 +101,11 @@ async def propose_win(
 ) -> Answer:
     """Answers with what the win would lead to. It counts once the winner presses 1 at the table."""
     table = site.parlor.tables[table_id]
-    _, after = proposals.game_for(table).keeper.preview(proposal.win)
+    game = proposals.game_for(table)
+    try:
+        _, after = game.keeper.preview(proposal.win)
+    except Refusal as refusal:
+        raise refusal.naming(seat_names(site.store, game.row)) from None
     if not preview:
         if site.parlor.conversation(table_id) is None:
             raise offline(table.name)

@@ -11,6 +11,7 @@ from jantaku.api.routes.history import list_games
 from jantaku.parlor.declined import no_such
 from jantaku.parlor.games import find_game, on_its_table
 from jantaku.parlor.players import find_player
+from jantaku.parlor.tournament_warnings import part_of
 from jantaku.web.drawing import drawing
 from jantaku.web.game_sheet import game_sheet
 from jantaku.web.routes.tables import MOST_CANDIDATES
@@ -46,13 +47,15 @@ async def game_page(visit: Visiting, game_id: PathId) -> Response:
         "game.html",
         game=game_sheet(visit, row),
         table=drawing(site, row.table_id),
+        part=part_of(site.store, row),
         present=on_its_table(site.parlor, row) is not None,
     )
 
 
 @router.get("/{game_id}/void", dependencies=[STAFF])
 async def void_dialog(visit: Visiting, game_id: PathId) -> Response:
-    return visit.render("void.html", row=find_game(visit.site.parlor, game_id))
+    row = find_game(visit.site.parlor, game_id)
+    return visit.render("void.html", row=row, part=part_of(visit.site.store, row))
 
 
 @router.get("/{game_id}/seats/{seat}", dependencies=[STAFF])
@@ -61,16 +64,20 @@ async def owner_dialog(
     game_id: PathId,
     seat: PathSide,
     name: Annotated[str | None, Query(max_length=100)] = None,
+    staff: bool | None = None,
+    revision: QueryId = None,
 ) -> Response:
-    """Says whose a seat of a past game was. With a `name`, only the candidates."""
+    """Says whose a seat of a past game was. With a `name`, only the candidates for that form."""
     site = visit.site
     row = find_game(site.parlor, game_id)
     if seat >= len(row.sides):
-        raise no_such("席", "seat", seat)
+        raise no_such("席", "seat", seat + 1)
     return visit.render(
         "owner.html",
         row=row,
         seat=seat,
+        staff=row.occupants[seat].staff if staff is None else staff,
+        revision=revision or row.revision,
         present_name=visit.names(row)[seat],
         players=None if name is None else site.store.players.find(name, MOST_CANDIDATES),
         name=(name or "").strip(),

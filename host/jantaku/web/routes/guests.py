@@ -1,5 +1,6 @@
 """The table's own page, which its QR code opens. It shows nothing of any other table."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from fastapi import APIRouter, Response
@@ -7,12 +8,11 @@ from fastapi import APIRouter, Response
 from jantaku.api.app import PREFIX
 from jantaku.api.routes.guests import GuestTable
 from jantaku.game.events import Win
-from jantaku.game.refusal import invalid
+from jantaku.game.refusal import Refusal, invalid
 from jantaku.parlor.needs import needs
 from jantaku.parlor.proposals import game_for
 from jantaku.sheets.rule_card import rule_card
 from jantaku.web.drawing import drawing
-from jantaku.web.event_words import event_words
 from jantaku.web.hand_form import HandForm
 from jantaku.web.previews import Call, Preview
 from jantaku.web.routes.hands import HandIndex, in_play, render_form, render_preview
@@ -26,6 +26,11 @@ async def guest_page(visit: Visiting, table_id: GuestTable, key: str) -> Respons
     site = visit.site
     table = site.parlor.tables[table_id]
     game = table.playing
+    proposed = None
+    if game and table.proposal:
+        with suppress(Refusal):
+            before, after = game.keeper.preview(table.proposal.win)
+            proposed = Preview(before, after, after.hands[-1], [table.proposal.win])
     # A phone that is signed in sees what the others see.
     return replace(visit, caller=None).render(
         "guest.html",
@@ -34,7 +39,7 @@ async def guest_page(visit: Visiting, table_id: GuestTable, key: str) -> Respons
         names=visit.names(game.row) if game else [],
         needs=needs(game.row.rules, game.keeper.shown.state) if game else [],
         card=rule_card(table.rules, visit.language),
-        event_words=event_words,
+        proposed=proposed,
     )
 
 
@@ -53,6 +58,6 @@ async def win_preview(visit: Visiting, table_id: GuestTable, key: str, hand: Han
             raise invalid("入力できるのは和了だけです。", "Only a win can be entered here.")
         before, after = in_play(game, hand).keeper.preview(win)
         call = Call("POST", f"{PREFIX}/guest/{key}/proposal", {"win": win})
-        return Preview(before, after, after.hands[-1], [call])
+        return Preview(before, after, after.hands[-1], [win], call)
 
     return render_preview(visit, game.row, work_out, "proposal")

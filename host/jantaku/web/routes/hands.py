@@ -1,18 +1,25 @@
 """The dialogs in which staff enter and correct hands, and their previews."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Response
 
 from jantaku.api.access import STAFF
 from jantaku.api.fields import PathId
+from jantaku.api.writing import previewed
+from jantaku.game.events import Draw
 from jantaku.game.record import MAX_EVENTS
 from jantaku.game.refusal import Refusal
-from jantaku.parlor.declined import Declined, conflict
-from jantaku.parlor.games import find_game, on_its_table
+from jantaku.game.scorekeeper.ledger import Ledger
+from jantaku.game.state import State
+from jantaku.parlor.declined import Cause, Declined, conflict, stale
+from jantaku.parlor.games import find_game, on_its_table, plays_on
 from jantaku.parlor.table import Game
-from jantaku.store.rows import GameRow
+from jantaku.parlor.tournament_warnings import PartInTournament, part_of
+from jantaku.store.rows import GameRow, GameStatus
+from jantaku.store.trail import Author
 from jantaku.web import event_words, hand_form, previews, tapped_hand
 from jantaku.web.hand_form import HandForm, Unfinished
 from jantaku.web.previews import BookedHand, Preview, Unchanged
@@ -50,17 +57,21 @@ def render_preview(
 
     Until a `booked` hand is changed, its likeliest corrections are there.
     """
-    preview = tapped = hint = trouble = offered = None
+    preview = tapped = hint = trouble = offered = part = None
+    moved_on = False
     try:
         form = HandForm.read(visit.request.query_params.multi_items())
         tapped = form.tapped if form.outcome in ("ron", "tsumo") else None
         preview = work_out(form)
+        part = _in_its_tournament(visit, row, preview)
     except Unfinished as unfinished:
         hint = unfinished.words
         if booked and isinstance(unfinished, Unchanged):
             offered = shortcuts(booked, visit.names(row), form.reason)
-    except (Refusal, Declined) as refusal:
-        trouble = refusal.words
+    except Refusal as refusal:
+        trouble = refusal.naming(visit.names(row)).words
+    except Declined as declined:
+        trouble, moved_on = declined.words, declined.cause is Cause.STALE
     return render_form(
         visit,
         "preview.html",
@@ -69,9 +80,24 @@ def render_preview(
         tapped=tapped,
         hint=hint,
         shortcuts=offered,
+        part=part,
         trouble=trouble,
+        moved_on=moved_on,
         purpose=purpose,
     )
+
+
+def _in_its_tournament(visit: Visit, row: GameRow, preview: Preview) -> PartInTournament | None:
+    """Returns the game's part in a tournament, with the warnings that other results would raise."""
+    site, act = visit.site, preview.act
+    if not act or preview.before.results == preview.after.results or not part_of(site.store, row):
+        return None
+
+    def act_and_look() -> PartInTournament | None:
+        act(Author("preview"))
+        return part_of(site.store, find_game(site.parlor, row.id))
+
+    return previewed(site, act_and_look)
 
 
 def in_play(game: Game | None, hand: int | None = None) -> Game:
@@ -79,44 +105,77 @@ def in_play(game: Game | None, hand: int | None = None) -> Game:
     if game is None or game.finished:
         raise conflict("このゲームは対局中ではありません。", "The game is not in play.")
     if hand not in (None, len(game.row.state.hands)):
-        raise conflict(
+        raise stale(
             "入力中に局が進みました。この画面を閉じて、記録を確認してください。",
             "The game has moved on meanwhile. Close this, and look at what was booked.",
         )
     return game
 
 
+def _as_shown(visit: Visit, row: GameRow, hand: int | None = None) -> State:
+    """Returns the state of a game that can take an entry: one in play, or abandoned."""
+    if row.status is GameStatus.ABANDONED:
+        return Ledger(row.rules, row.start, row.events).states[-1]
+    return in_play(on_its_table(visit.site.parlor, row), hand).keeper.shown.state
+
+
+def _entry_form(game: Game | None) -> HandForm:
+    """Ticks who is in riichi, also as tenpai, in the hand that a draw entered now would end."""
+    if game:
+        with suppress(Refusal):
+            state, _ = game.keeper.preview(Draw(tenpai=tuple(range(game.row.rules.players))))
+            kinds = {seat: kind for seat, kind in enumerate(state.riichi) if kind}
+            tenpai = sorted(kinds.keys() - {foul.seat for foul in state.fouls})
+            return HandForm(tenpai=tenpai, riichi=[f"{kinds[seat]}:{seat}" for seat in kinds])
+    return HandForm()
+
+
 @router.get("/entry")
 async def entry_dialog(visit: Visiting, game_id: PathId, end: bool = False) -> Response:
-    row = find_game(visit.site.parlor, game_id)
-    game = in_play(on_its_table(visit.site.parlor, row))
+    parlor = visit.site.parlor
+    row = find_game(parlor, game_id)
     return render_form(
         visit,
-        "ending.html" if end else "entry.html",
+        "ending.html" if end or row.status is GameStatus.ABANDONED else "entry.html",
         row,
-        form=HandForm(),
-        state=game.keeper.shown.state,
-        has_slots=visit.site.parlor.tables[row.table_id].has_controller,
+        state=_as_shown(visit, row),
+        form=_entry_form(on_its_table(parlor, row)),
+        has_slots=parlor.tables[row.table_id].has_controller,
     )
 
 
 @router.get("/entry/{hand}/preview")
 async def entry_preview(visit: Visiting, game_id: PathId, hand: HandIndex) -> Response:
     row = find_game(visit.site.parlor, game_id)
-    game = on_its_table(visit.site.parlor, row)
-    return render_preview(
-        visit, row, lambda form: previews.entry(row, in_play(game, hand).keeper, form), "entry"
-    )
+
+    def work_out(form: HandForm) -> Preview:
+        return previews.entry(visit.site.parlor, row, _as_shown(visit, row, hand), form)
+
+    return render_preview(visit, row, work_out, "entry")
 
 
 @router.get("/corrections/{hand}")
 async def correction_dialog(visit: Visiting, game_id: PathId, hand: HandIndex) -> Response:
-    row = find_game(visit.site.parlor, game_id)
-    booked = BookedHand.of(row, hand)
-    return render_form(visit, "correction.html", row, form=booked.form, booked=booked, hand=hand)
+    parlor = visit.site.parlor
+    row = find_game(parlor, game_id)
+    booked = BookedHand.of(parlor, row, hand)
+    may_resume = row.state.hands and row.state.results and on_its_table(parlor, row)
+    return render_form(
+        visit,
+        "correction.html",
+        row,
+        form=booked.opening_form,
+        booked=booked,
+        hand=hand,
+        play_on=plays_on(parlor, row, hand) if may_resume else None,
+    )
 
 
 @router.get("/corrections/{hand}/preview")
 async def correction_preview(visit: Visiting, game_id: PathId, hand: HandIndex) -> Response:
-    booked = BookedHand.of(find_game(visit.site.parlor, game_id), hand)
-    return render_preview(visit, booked.row, booked.corrected, "correction", booked)
+    parlor = visit.site.parlor
+    row = find_game(parlor, game_id)
+    # An open form may outlast its hand, which `corrected` then refuses as stale.
+    opened = "revision" in visit.request.query_params
+    booked = BookedHand.of(parlor, row, min(hand, len(row.state.hands)) if opened else hand)
+    return render_preview(visit, row, booked.corrected, "correction", booked)

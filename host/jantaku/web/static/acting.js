@@ -9,6 +9,7 @@
 //   data-show="url"      posts the answer there, and shows the fragment in the dialog.
 // A dialog or form that is refused as stale stays dead until its user asks for a fresh one.
 
+import { keepInStep } from "./hand_form.js";
 import { parse, refresh, request } from "./live.js";
 
 const TYPING_MS = 120;
@@ -63,8 +64,9 @@ async function preview(form) {
 
 // What is not a number stays text, for the API to refuse.
 function number(text) {
-  const plain = text.normalize("NFKC").replace(/[,、\s]/g, "").replace(/^[−ー▲△]/, "-");
-  return /^[-+]?\d+(\.\d+)?$/.test(plain) ? Number(plain) : plain || null;
+  const plain = text.normalize("NFKC").trim().replace(/^[−ー▲△]/, "-");
+  const readable = /^[-+]?(\d+|\d{1,3}([,、]\d{3})+)(\.\d+)?$/.test(plain);
+  return readable ? Number(plain.replace(/[,、]/g, "")) : plain || null;
 }
 
 function fill(body, form) {
@@ -111,15 +113,11 @@ function retire(part, text) {
 async function act(source) {
   const { confirm: question, then, show } = source.dataset;
   if (source.ariaBusy || (question && !confirm(question))) return;
-  const [call, ...later] = JSON.parse(source.dataset.calls ?? `[${source.dataset.call}]`);
+  const call = JSON.parse(source.dataset.call);
   if (source.matches("form")) fill(call[2], source);
   source.ariaBusy = "true";
   try {
-    let answer = await send(source, call);
-    for (const next of later) {
-      const carried = new Map([["$id", answer.id], ["$revision", answer.revision]]);
-      answer = await send(source, JSON.parse(JSON.stringify(next), (_, v) => carried.get(v) ?? v));
-    }
+    const answer = await send(source, call);
     if (then !== undefined) return then ? location.assign(then) : location.reload();
     if (show) {
       const headers = { "Content-Type": "application/json" };
@@ -139,7 +137,7 @@ document.addEventListener("click", ({ target }) => {
   const tapped = target.closest("button");
   const data = tapped?.dataset ?? {};
   if (target === dialog || "close" in data) dialog.close();
-  else if (data.call || data.calls) act(tapped);
+  else if (data.call) act(tapped);
   else if ("afresh" in data) dialog.contains(tapped) ? reopen() : location.reload();
   else if (data.dialog) openDialog(data.dialog).catch((e) => complain(e.detail ?? noAnswer));
   else if ("print" in data) print();
@@ -163,14 +161,16 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("submit", (event) => {
-  const { calls, call = calls, preview } = event.target.dataset;
+  const { call, preview } = event.target.dataset;
   if (call || preview) event.preventDefault();
   if (call) act(event.target);
 });
 
 document.addEventListener("input", ({ target }) => {
   const form = target.closest("form[data-preview]");
-  if (form) preview(form);
+  if (!form) return;
+  keepInStep(form, target);
+  preview(form);
 });
 
 document.querySelector("#menu [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from jantaku.game.inference import transfers
-from jantaku.language import Words, side_name
+from jantaku.language import Words
+from jantaku.parlor.names import seat_names
 from jantaku.sheets.terms import joined
 from jantaku.store.notices import DebtOutcome, Notice, Wording
-from jantaku.store.rows import GameStatus, Occupant
+from jantaku.store.rows import GameRow, GameStatus
 from jantaku.store.store import Store
 
 _HANDS = Words(
@@ -14,6 +15,7 @@ _HANDS = Words(
 )
 _OVER = Words("{payer}の点箱が{amount:,}点多くなっています。", "{payer} has {amount:,} too much.")
 _SHORT = Words("{payee}の点箱が{amount:,}点足りません。", "{payee} is {amount:,} short.")
+_POLITELY = Words("{name}さん", "{name}")
 _BETWEEN = Words("", " ")
 _OUTCOMES = {
     DebtOutcome.SETTLED: Words("解消済みです。", "It has been settled since."),
@@ -44,8 +46,7 @@ def up_to_date(store: Store, notice: Notice) -> Notice:
     if notice.outcome:
         words = _OUTCOMES[notice.outcome]
     elif notice.owed and notice.game and (game := store.game(notice.game)):
-        seats = zip(game.occupants, game.sides, strict=True)
-        words = debt_words(notice.owed, [_addressed(store, *each) for each in seats])
+        words = debt_words(notice.owed, addressed(store, game))
         if game.status is not GameStatus.PLAYING:
             words = _GAME_OVER.fill(debts=words)
     else:
@@ -53,7 +54,7 @@ def up_to_date(store: Store, notice: Notice) -> Notice:
     return notice.model_copy(update={"text": Wording.of(words)})
 
 
-def _addressed(store: Store, who: Occupant, side: int) -> Words:
-    if player := store.players.get(who.player) if who.player else None:
-        return Words(f"{player.name}さん", player.name)
-    return side_name(side)
+def addressed(store: Store, game: GameRow) -> list[Words]:
+    """Returns what to call each seat in a sentence."""
+    seats = zip(game.occupants, seat_names(store, game), strict=True)
+    return [_POLITELY.fill(name=name) if who.player else name for who, name in seats]

@@ -6,11 +6,12 @@ from jantaku.api import table_view
 from jantaku.api.site import Site
 from jantaku.game.ranks import ranks
 from jantaku.game.state import WINDS, State, Status
-from jantaku.language import Words, side_name
+from jantaku.language import Words
 from jantaku.parlor.floor import find_table
+from jantaku.parlor.names import occupant_name
 from jantaku.rules.model import Rules
 from jantaku.sheets import terms
-from jantaku.store.rows import GameRow, Leaving, Occupant, UseKind
+from jantaku.store.rows import Leaving, Occupant, UseKind
 
 
 class Standing(NamedTuple):
@@ -30,6 +31,8 @@ class Place(NamedTuple):
     standing: Standing | None
     calling: bool
     leaving: Leaving | None
+    absent: Occupant | None
+    """Whose the game in play is here, if they have left the seat. `name` is then theirs."""
 
 
 class Drawing(NamedTuple):
@@ -43,6 +46,12 @@ class Drawing(NamedTuple):
     """From 0 to 1: by the dealers who have dealt or by the clock, whichever is further."""
     overdue: bool
     """Its let has run out."""
+    has_controller: bool
+
+    @property
+    def offline(self) -> bool:
+        """Its players may have played on since these scores."""
+        return self.has_controller and not self.view.online
 
     @property
     def playing(self) -> bool:
@@ -78,49 +87,43 @@ class Drawing(NamedTuple):
         return sorted(self.places, key=lambda place: place.standing.rank if place.standing else 0)
 
 
-def occupant_name(site: Site, who: Occupant | None, side: int) -> Words:
-    if who and who.player and (player := site.store.players.get(who.player)):
-        return terms.both(player.name)
-    return Words("スタッフ", "Staff") if who and who.staff else side_name(side)
-
-
-def seat_names(site: Site, row: GameRow) -> list[Words]:
-    return [occupant_name(site, *each) for each in zip(row.occupants, row.sides, strict=True)]
-
-
 def drawing(site: Site, table_id: int) -> Drawing:
     table = find_table(site.parlor, table_id)
     view, now = table_view.table_view(site, table_id), site.now()
     state = table.game.keeper.shown.state if table.game else None
     standings: dict[int, Standing] = {}
     occupants: list[Occupant | None] = list(view.seating)
+    absent: dict[int, Occupant] = {}
     minutes, progress = 0, 0.0
     if table.game and view.game and state:
-        row, rules = table.game.row, table.rules
+        row, rules = table.game.row, table.game.row.rules
         # The table's own clock is read only when something happens there.
         seconds = max((now - row.started_at).total_seconds(), table.game.keeper.seen.now_s)
         minutes = int(seconds // 60)
         progress = _progress(rules, state, minutes)
         for seat, side in enumerate(row.sides):
+            owner, sitting = row.occupants[seat], occupants[side] or Occupant()
+            if table.playing and (owner.player, owner.staff) != (sitting.player, sitting.staff):
+                absent[side] = owner
             # Whoever has sat down since a game ended has no part in its result.
-            if (
-                table.playing
-                or (occupants[side] or Occupant()).player == row.occupants[seat].player
-            ):
+            if table.playing or sitting.player == owner.player:
                 standings[side] = _standing(rules, state, seat, view.game.owed[seat])
     places = [
         Place(
             side,
             occupants[side],
-            occupant_name(site, occupants[side], side),
+            occupant_name(site.store, absent.get(side, occupants[side]), side),
             standings.get(side),
             view.calling[side],
             view.leaving[side],
+            absent.get(side),
         )
         for side in view.sides
     ]
     overdue = view.use.ends_at is not None and view.use.ends_at <= now
-    return Drawing(view, table.rules, places, state, minutes, progress, overdue)
+    return Drawing(
+        view, table.rules, places, state, minutes, progress, overdue, table.has_controller
+    )
 
 
 def drawings(site: Site) -> list[Drawing]:

@@ -15,6 +15,7 @@ from jantaku.web.routes import (
     moves,
     players,
     reports,
+    seats,
     tables,
     tournaments,
 )
@@ -23,6 +24,7 @@ from jantaku.web.visit import Link, Visit
 ROUTERS = (
     floor.router,
     tables.router,
+    seats.router,
     games.router,
     hands.router,
     moves.router,

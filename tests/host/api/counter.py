@@ -72,6 +72,11 @@ class Api(httpx.Client):
             game = self.ok("POST", f"/games/{game['id']}/events", entry)
         return game
 
+    def seat_new(self, *names, table=1):
+        """Seats a new player of each name, from side 1 on."""
+        seating = [{"new_player": name} for name in names] + [None] * (4 - len(names))
+        return self.ok("PUT", f"/tables/{table}/seating", {"seating": seating})
+
     @contextmanager
     def follow(self, path="/events", **options):
         """Yields an iterator of ids and events."""
@@ -151,6 +156,13 @@ class Counter:
         rig = QuickRig(len(self._unread), self.rules.tile_count, wire=wire)
         assert rig.wait_for_host(10_000)
         return Players(rig, self.rules)
+
+    def unplug(self, table_id):
+        def close():
+            self.daemon.closed(self.daemon.parlor.conversation(table_id).port)
+            self.daemon.parlor.turn()
+
+        self.on_loop(close)
 
     def _write(self, port, data):
         self._unread[port] += data

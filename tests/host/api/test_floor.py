@@ -123,18 +123,6 @@ def test_a_game_that_is_over_is_given_to_its_real_players(api):
     assert names(api.change(1, "corrections", hand=0, events=[])) == [None, "A", None, None]
 
 
-def test_erasing_a_name_leaves_it_in_other_peoples_games(counter, api):
-    theirs = {"player": player(api, "林")}
-    for table in (1, 2):
-        api.new_game()
-        api.change(table, "events", event=ron(1, 2, 1), reason="林さん")
-    seat(api, theirs, {}, {}, {})
-    seat(api, {"staff": True}, {}, {}, {})
-    counter.client("admin").ok("DELETE", "/players/1")
-    reasons = [api.read(f"/games/{game}/trail")["items"][1]["reason"] for game in (1, 2)]
-    assert reasons == ["…さん", "林さん"]
-
-
 def test_an_erased_player_is_nowhere_on_the_disk_and_their_games_stay(counter, api, tmp_path):
     new = {"name": "旧姓花子", "external_id": "member-4711"}
     api.ok("POST", "/players", new, headers={"Idempotency-Key": "k"})

@@ -10,6 +10,7 @@ import pytest
 from jantaku.game.events import Source
 from jantaku.game.refusal import Refusal
 from jantaku.parlor import intake
+from jantaku.parlor.floor import rename
 from jantaku.parlor.happenings import happen
 from jantaku.parlor.spares import replace_controller
 from jantaku.rules.loader import load_rules
@@ -262,7 +263,7 @@ def test_a_spare_takes_over_the_game_without_what_it_did_on_the_bench(night, con
     night.ron(2, 1)
     night.unplug()
     spare = night.spare()
-    for key in (Key.CHOMBO, Key.OK, Key.CALL):
+    for key in (Key.CHOMBO, Key.SELF, Key.OK, Key.CALL):
         spare.press(0, key)
     night.take_over(spare)
     cable = night.floor.wire("spare").host
@@ -292,6 +293,26 @@ def test_an_old_controller_that_comes_back_adds_nothing_to_its_table(night):
     old.wire.wait(night.floor.clock.ms)
     assert old.wait_for_host(10_000)
     assert night.hands() == [[AFTER_ONE, AFTER_TWO]]
+
+
+@pytest.mark.parametrize("name", [None, "Window"])
+def test_a_spare_leaves_no_table_behind_unless_somebody_named_it(night, name):
+    parlor, old = night.floor.parlor, night.rig
+    night.ron(2, 1)
+    night.unplug()
+    spare = night.spare()
+    night.take_over(spare)
+    spare.wire.host = night.floor.wire("spare").host
+    night.reconnect()
+    rename(parlor, 2, name)
+    replace_controller(parlor, 1, spare.board.chip_id.hex())
+    night.reconnect()
+    assert [table.id for table in parlor.floor_tables()] == ([1, 2] if name else [1])
+    old.power_cycle()
+    old.wire.host = night.cable
+    old.wire.wait(night.floor.clock.ms)
+    assert old.wait_for_host(10_000)
+    assert [table.row.use.kind for table in parlor.floor_tables()] == ["free", "free"]
 
 
 def test_a_controller_with_a_game_on_is_no_spare(night):

@@ -1,3 +1,6 @@
+from jantaku.parlor.seating import seat
+from jantaku.store.rows import Occupant
+from jantaku.store.trail import Author
 from jantaku_firmware.table.keys import Key
 
 
@@ -20,6 +23,14 @@ def test_the_daemon_follows_a_switch_to_three_and_back_to_the_houses_own_rules(e
     menu(table, 4)
     assert (table.table.rules.name, seated(table)) == ("m-league", 0b1111)
     assert table.notices() == ["reseated"] * 2
+
+
+def test_a_switch_to_three_tells_staff_who_was_unseated(evening):
+    table = evening("tenhou-4p")
+    seat(table.floor.parlor, 1, (Occupant(),) * 4, Author("staff"))
+    menu(table, 3, Key.ACROSS)
+    (notice,) = table.news("notice.raised")
+    assert notice["text"]["ja"].endswith("3番席の方は退席になりました。")
 
 
 def test_a_switch_with_no_host_uses_the_stored_rules_and_is_never_undone(evening):

@@ -12,7 +12,8 @@ router = APIRouter()
 
 @router.get("/", dependencies=[VIEWER])
 async def floor_page(visit: Visiting) -> Response:
-    return visit.render("floor.html", tables=drawings(visit.site))
+    archived = [table for table in visit.site.parlor.tables.values() if table.row.archived]
+    return visit.render("floor.html", tables=drawings(visit.site), archived=archived)
 
 
 @router.get("/board", dependencies=[VIEWER])

@@ -1,5 +1,6 @@
 // Keeps a page up to date. After each event it fetches the page again, and brings every element
 // with `data-live` and an id into line. What has `data-keep`, and any form, is left as it is.
+// A form with `data-version` is replaced when that changes, unless somebody has edited it.
 
 const BETWEEN_MS = 400;
 const ANSWER_WITHIN_MS = 8000;
@@ -22,10 +23,39 @@ export function parse(html) {
   return new DOMParser().parseFromString(html, "text/html");
 }
 
+function edited(form) {
+  return [...form.querySelectorAll("input, option")].some((field) =>
+    field.matches("option")
+      ? field.selected !== field.defaultSelected
+      : field.checked !== field.defaultChecked || field.value !== (field.getAttribute("value") ?? field.value),
+  );
+}
+
+// Children are paired by id, or else by tag, so a note that appears displaces no form after it.
+function morphChildren(old, fresh) {
+  const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
+  const partners = freshes.map((child) => {
+    const at = olds.findIndex((each) => each.nodeName === child.nodeName && each.id === child.id);
+    return at < 0 ? null : olds.splice(at, 1)[0];
+  });
+  olds.forEach((child) => child.remove());
+  freshes.forEach((child, at) => {
+    const partner = partners[at] ?? child;
+    // Moving an element takes its focus and scroll, so text is moved around it.
+    if (old.childNodes[at] !== partner) {
+      if (partner !== child && partner.nodeType === Node.ELEMENT_NODE) {
+        while (old.childNodes[at] !== partner) old.append(old.childNodes[at]);
+      } else old.insertBefore(partner, old.childNodes[at] ?? null);
+    }
+    if (partner !== child) morph(partner, child);
+  });
+}
+
 // Changes only what differs, so that a tap or a scroll under way survives.
 export function morph(old, fresh) {
   if (old.nodeName !== fresh.nodeName || old.id !== fresh.id) return old.replaceWith(fresh);
   if (old.nodeType !== Node.ELEMENT_NODE) return void (old.nodeValue = fresh.nodeValue);
+  if (old.dataset.version !== fresh.dataset.version && !edited(old)) return old.replaceWith(fresh);
   if (fresh.matches("form, [data-keep]") || old.isEqualNode(fresh)) return;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
@@ -33,9 +63,7 @@ export function morph(old, fresh) {
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
-  const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
-  freshes.forEach((child, at) => (olds[at] ? morph(olds[at], child) : old.append(child)));
-  olds.slice(freshes.length).forEach((child) => child.remove());
+  morphChildren(old, fresh);
 }
 
 function showConnected(connected) {

@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from jantaku.game.checks import check_seat
 from jantaku.game.engine import replay
 from jantaku.game.events import OPTIONAL, Amount, Event, Part, Seat, Seconds
-from jantaku.game.record import MAX_EVENTS, Record
+from jantaku.game.record import MAX_EVENTS, Record, Start
 from jantaku.game.refusal import Refusal, invalid, not_allowed
 from jantaku.game.state import State
 from jantaku.rules.model import Rules
@@ -82,16 +82,12 @@ class TableRecord(Record):
     events: Annotated[tuple[Event, ...], Field(max_length=MAX_EVENTS, fail_fast=True)] = ()
     acts: Annotated[tuple[Act, ...], Field(max_length=MAX_ACTS, fail_fast=True)] = ()
 
-    @property
-    def has_acts(self) -> bool:
-        return "acts" in self.model_fields_set
-
     @model_validator(mode="after")
     def _events_or_acts(self) -> Self:
-        for name in ("events", "start"):
-            if self.has_acts and name in self.model_fields_set:
+        for name, given in (("events", self.events), ("start", self.start != Start())):
+            if self.acts and given:
                 raise contradictory(name, "acts と一緒には書けません", "cannot go with acts")
-        if not self.has_acts and "events" not in self.model_fields_set:
+        if not self.acts and "events" not in self.model_fields_set:
             raise contradictory("", "events か acts が必要です", "needs events or acts")
         return self
 

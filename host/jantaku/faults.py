@@ -18,12 +18,12 @@ class Advice(NamedTuple):
 
 
 def _then_press(ja: str, en: str) -> Words:
-    return Words(f"{ja}そのあと WALLS を押してください。", f"{en} Then press WALLS.")
+    return Words(f"{ja}そのあと「開閉」を押してください。", f"{en} Then press WALLS.")
 
 
 def _under_the_top(ja: str, en: str) -> Words:
     return Words(
-        f"天板を開けて、{ja}天板を閉じて WALLS を押してください。",
+        f"天板を開けて、{ja}天板を閉じて「開閉」を押してください。",
         f"Open the top and {en} Close the top and press WALLS.",
     )
 
@@ -41,7 +41,7 @@ FAULTS = {
     FaultCode.TOO_FEW_TILES: Advice(
         Words("牌が{count}枚足りません。", "Too few tiles: {count} missing."),
         Words(
-            "WALLS で投入口を開け、足りない牌を入れて、もう一度押してください。"
+            "「開閉」で投入口を開け、足りない牌を入れて、もう一度押してください。"
             "4枚、24枚、28枚のときは、牌のセットがルールに合っているかも確かめてください。",
             "Press WALLS, drop them into the hopper and press again. "
             "If it is 4, 24 or 28, check that the set is the right one for the rules.",
@@ -63,7 +63,7 @@ FAULTS = {
             "Tiles of the other colour were mixed in: {count}.",
         ),
         Words(
-            "投入口によけてあります。WALLS で開けて取り出し、もう一度押してください。"
+            "投入口によけてあります。「開閉」で開けて取り出し、もう一度押してください。"
             "対局中の牌がそろっているかも確かめてください。",
             "They have been put aside in the hopper. Press WALLS, take them out and press again. "
             "Check that the set in play is complete.",
@@ -72,7 +72,7 @@ FAULTS = {
     FaultCode.TILES_ON_LIFT: Advice(
         Words("{side}のリフトに牌が残っています。", "{side}: a tile is still on the lift."),
         Words(
-            "WALLS で投入口を開け、牌を入れて、もう一度押してください。"
+            "「開閉」で投入口を開け、牌を入れて、もう一度押してください。"
             "牌がないのに表示されるときは、センサーの修理を依頼してください。",
             "Press WALLS, push it in and press again. If no tile is there, have the lift's "
             "sensor repaired.",

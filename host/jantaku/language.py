@@ -1,5 +1,6 @@
 """Text for players and staff. Both languages stand side by side, so neither can be left out."""
 
+import errno
 from enum import StrEnum
 from typing import NamedTuple
 from unicodedata import normalize
@@ -40,6 +41,32 @@ def side_name(side: int) -> Words:
 def players_name(count: int) -> Words:
     """Names the game for three players, or for four."""
     return Words(f"{'三' if count == 3 else '四'}人打ち", f"{count} players")
+
+
+_SYSTEM_CAUSES = {
+    errno.ENOENT: "ファイルやフォルダーが見つかりません",
+    errno.EACCES: "アクセスする権限がありません",
+    errno.EPERM: "アクセスする権限がありません",
+    errno.EISDIR: "ファイルではなくフォルダーです",
+    errno.ENOTDIR: "フォルダーではありません",
+    errno.ENOSPC: "ディスクに空きがありません",
+    errno.EROFS: "読み取り専用です",
+    errno.EBUSY: "使用中です",
+    errno.ENODEV: "機器が見つかりません",
+    errno.ECONNREFUSED: "接続を断られました",
+    errno.ETIMEDOUT: "時間切れです",
+}
+
+
+def system_cause(error: BaseException) -> Words:
+    """Says why a file, device or connection failed, which the system says only in English."""
+    number = getattr(error, "errno", None)
+    if number is None and (inner := error.__cause__ or error.__context__):
+        return Words(system_cause(inner).ja, str(error))
+    other = f"入出力エラー {number}" if number else "入出力エラー"
+    return Words(
+        _SYSTEM_CAUSES.get(number or 0, other), getattr(error, "strerror", "") or str(error)
+    )
 
 
 def folded(name: str) -> str:

@@ -11,6 +11,7 @@ from fastapi.requests import HTTPConnection
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
+from jantaku.api.complaints import complaint
 from jantaku.game.answer import Reply
 from jantaku.game.refusal import Refusal
 from jantaku.language import Language, Words
@@ -21,6 +22,10 @@ log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 _MAX_CAUSES = 5
+_HTTP = {
+    404: ("not_found", "このページはありません。"),
+    405: ("method_not_allowed", "このアドレスでは、その操作はできません。"),
+}
 
 
 class ProblemDetails(Reply):
@@ -102,20 +107,16 @@ def _problem(error: Exception) -> Problem:
         case RulesError():
             return Problem(409, "invalid_rules", *rules_trouble(error))
         case RequestValidationError():
-            causes = "; ".join(
-                f"{'.'.join(map(str, each['loc']))[:200]}: {each['msg'][:400]}"
-                for each in error.errors()[:_MAX_CAUSES]
-            )
-            return invalid_request(f"入力が正しくありません（{causes}）", causes)
+            return invalid_request(*complaint(error.errors()[:_MAX_CAUSES]))
         case HTTPException(status_code=status):
-            code = {404: "not_found", 405: "method_not_allowed"}.get(status, "invalid_request")
-            return Problem(status, code, error.detail, error.detail, error.headers)
+            code, ja = _HTTP.get(status, ("invalid_request", "送られた内容を読み取れません。"))
+            return Problem(status, code, ja, error.detail, error.headers)
         case sqlite3.OperationalError():
             log.error("The database failed: %s.", error)
             return Problem(
                 503,
                 "store_failed",
-                f"保存できませんでした（{error}）。ディスクの空きを確認してください。",
+                "保存できませんでした。ディスクの空きを確認してください。",
                 f"Nothing was changed: {error}. Check the disk that holds the data folder.",
             )
     return Problem(

@@ -47,6 +47,9 @@ class GameSummary(Reply):
     seats: tuple[GameSeat, ...]
     scores: tuple[int, ...]
     chips: tuple[int, ...]
+    """The sum of those that are known."""
+    chips_known: bool
+    """False if more may have moved that nobody entered. A 0 in `chips` then means unknown."""
     ranks: tuple[int, ...] | None
     """Null unless the game is finished, like `results`."""
     results: tuple[int, ...] | None
@@ -67,6 +70,7 @@ class GameSummary(Reply):
             seats=tuple(GameSeat(**seat._asdict()) for seat in seats),
             scores=tuple(seat.score for seat in seats),
             chips=tuple(seat.chips for seat in seats),
+            chips_known=line.chips_known,
             ranks=tuple(seat.rank for seat in seats) if finished else None,
             results=tuple(seat.result for seat in seats) if finished else None,
             **more,

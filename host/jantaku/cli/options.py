@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from jantaku.language import Language, Words
+from jantaku.language import Language, Words, system_cause
 
 if TYPE_CHECKING:
     from jantaku.rules.model import Rules
@@ -39,7 +39,7 @@ def writing(path: Path, language: Language) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        fail(_NOT_WRITTEN.say(language, path=path, cause=error.strerror))
+        fail(_NOT_WRITTEN.say(language, path=path, cause=system_cause(error)))
 
 
 def rules_or_fail(name_or_path: str, language: Language) -> "Rules":

@@ -9,7 +9,7 @@ import typer
 from jantaku.cli.record_file import records_in
 from jantaku.game.answer import Answer, ErrorAnswer
 from jantaku.game.engine import check_record
-from jantaku.game.record import Record, read_record
+from jantaku.game.record import AnyRecord, Record, read_record
 from jantaku.game.refusal import Refusal, invalid
 from jantaku.game.state import State
 from jantaku.language import Language, Words
@@ -21,17 +21,24 @@ _REFUSED = Words("{line}行目: {cause} [{code}]", "Line {line}: {cause} [{code}
 _EMPTY = Words("記録が1件もありません。", "The file holds no records.")
 
 
-Player = Callable[[Rules, Record], tuple[State, Answer]]
+Player = Callable[[Rules, AnyRecord], tuple[State, Answer]]
 """Plays a well-formed record, or raises `Refusal`."""
 
 
-def answer_records(file: BinaryIO, play: Player, *, as_json: bool, language: Language) -> None:
+def answer_records(
+    file: BinaryIO,
+    play: Player[AnyRecord],
+    *,
+    as_json: bool,
+    language: Language,
+    model: type[AnyRecord] = Record,  # type: ignore[assignment]
+) -> None:
     """Answers each record. A bad one does not stop the rest; it, or none at all, exits with 1."""
     refused, number = False, 0
     load = lru_cache(maxsize=64)(_load)
     for number, text in records_in(file):
         try:
-            record = read_record(text)
+            record = read_record(text, model)
             rules = load(record.rules) if isinstance(record.rules, str) else record.rules
             check_record(rules, record)
             state, answer = play(rules, record)

@@ -123,6 +123,8 @@ class Answer(Reply):
     scores: tuple[int, ...]
     chips: tuple[int, ...]
     """The sum of those that are known."""
+    chips_known: bool = True
+    """False if more may have moved: in `chips_unknown`, or in a game ended by final scores."""
     chips_unknown: tuple[int, ...]
     """The indexes in `hands` of wins that may have earned chips which nobody entered."""
     riichi: tuple[RiichiKind | None, ...]
@@ -144,6 +146,7 @@ class Answer(Reply):
             deposits=state.deposits,
             scores=state.scores,
             chips=state.chips,
+            chips_known=state.chips_known,
             chips_unknown=tuple(i for i, hand in enumerate(state.hands) if not hand.chips_known),
             riichi=state.riichi,
             hands=tuple(map(_hand_answer, state.hands)),

@@ -20,7 +20,7 @@ from jantaku.game.events import (
 )
 from jantaku.game.refusal import Code, NotenInRiichi, Refusal, invalid, not_allowed
 from jantaku.game.state import State, Status
-from jantaku.language import Words
+from jantaku.language import Words, players_name
 from jantaku.rules.model import Rules
 from jantaku.rules.penalties import Penalty
 from jantaku.rules.section import SMALLEST_STICK
@@ -41,7 +41,7 @@ def check_form(rules: Rules, event: Event) -> None:
 def check_seat(rules: Rules, seat: int) -> None:
     if seat >= rules.players:
         raise invalid(
-            f"{rules.players}人打ちに席{seat}はありません",
+            f"{players_name(rules.players).ja}に席{seat}はありません",
             f"there is no seat {seat} with {rules.players} players",
         )
 

@@ -106,8 +106,10 @@ def apply(rules: Rules, state: State, event: Event, *, booked: bool = False) -> 
         case EndGame(scores=None):
             return finish(rules, state, End.CALLED)
         case EndGame():
-            reported = _adjust(state, Adjust(scores=event.scores))
-            return finish(rules, reported._replace(deposits=event.deposits or 0), End.REPORTED)
+            reported = _adjust(state, Adjust(scores=event.scores))._replace(
+                deposits=event.deposits or 0, chips_kept=not rules.has_chips
+            )
+            return finish(rules, reported, End.REPORTED)
         case Continue():
             return state._replace(status=Status.PLAYING)
         case _:

@@ -3,7 +3,7 @@
 import json
 import re
 from itertools import pairwise
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 
 from pydantic import AfterValidator, Discriminator, Field, Tag, ValidationError, model_validator
 
@@ -72,16 +72,20 @@ _KEYS = (
     *("seat", "kind", "from", "winners", "han", "fu", "yakuman", "points", "chips", "liable"),
     *("for", "tenpai", "nagashi", "reason", "next_dealer", "outcome", "source"),
     *("hand", "tiles", "win", "melds", "extracted", "dora", "ura", "marked", "flags"),
+    *("acts", "do", "amount", "filled"),
 )
 _EVENT_TAG = re.compile(r"^(events\[\d+\])\.(?!at$|source$)(\w+)\.?")
 
 
-def read_record(text: bytes) -> Record:
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+
+
+def read_record(text: bytes, model: type[AnyRecord] = Record) -> AnyRecord:  # type: ignore[assignment]
     """Parses one record's JSON, or raises `Refusal`."""
     if len(text) > MAX_RECORD_BYTES:
         raise invalid("記録が 1 MiB を超えています", "the record is larger than 1 MiB")
     try:
-        return Record.model_validate(_parsed(text), by_alias=True, by_name=False)
+        return model.model_validate(_parsed(text), by_alias=True, by_name=False)
     except ValidationError as error:
         # A misspelt key also leaves one missing, and is the better thing to hear of.
         problem = min(problems_in(error, _KEYS), key=lambda p: p.cause.en == "is missing")

@@ -150,6 +150,8 @@ class State(NamedTuple):
     time_up: bool = False
     """The time limit has passed, and the hand in play is the last."""
     hands: tuple[Hand, ...] = ()
+    chips_kept: bool = True
+    """False once final scores have ended a game that is played for chips."""
     ranks: tuple[int, ...] | None = None
     results: tuple[int, ...] | None = None
     settlement: Settlement | None = None
@@ -161,6 +163,11 @@ class State(NamedTuple):
     @property
     def round(self) -> str | None:
         return None if self.wind is None else f"{WINDS[self.wind]}{self.dealer + 1}"
+
+    @property
+    def chips_known(self) -> bool:
+        """Tells whether `chips` holds all the chips that moved."""
+        return self.chips_kept and all(hand.chips_known for hand in self.hands)
 
     @property
     def paid_scores(self) -> tuple[int, ...]:

@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from jantaku.api.settings import DEFAULT_PORT, DEFAULT_RULES, Settings
-from jantaku.language import Words
+from jantaku.language import Words, system_cause
 from jantaku.rules.problems import RulesError, contradictory, problems_in, quoted
 from jantaku.rules.section import Flag, Line, Positive, Section
 from jantaku.rules.toml_file import read_toml
@@ -115,7 +115,7 @@ def _readable(path: Path) -> Path:
             return path
         reason = Words("ファイルがありません", "no such file")
     except OSError as error:
-        reason = Words(str(error.strerror), str(error.strerror))
+        reason = system_cause(error)
     raise contradictory(
         "", f"{path} を読めません（{reason.ja}）", f"cannot read {path}: {reason.en}"
     )

@@ -1,13 +1,16 @@
-"""Adds, changes and erases the parlor's players."""
+"""Adds, changes, removes and erases the parlor's players."""
 
 from jantaku.parlor import news
-from jantaku.parlor.declined import conflict, no_such
+from jantaku.parlor.declined import check_revision, conflict, no_such
 from jantaku.parlor.parlor import Parlor
+from jantaku.store.erasure import ERASED
 from jantaku.store.rows import Occupant, Player
 
 
-def find_player(parlor: Parlor, player_id: int) -> Player:
+def find_player(parlor: Parlor, player_id: int, revision: int | None = None) -> Player:
+    """Returns the player, unless a `revision` is given and theirs has moved on."""
     if player := parlor.store.players.get(player_id):
+        check_revision(player.revision, revision)
         return player
     raise no_such("プレイヤー", "player", player_id)
 
@@ -30,21 +33,54 @@ def save_player(parlor: Parlor, player_id: int | None, name: str, external_id: s
     return player_id
 
 
-def erase_player(parlor: Parlor, player_id: int) -> None:
-    """Where they sit or sat, somebody without a name does."""
+def has_history(parlor: Parlor, player_id: int) -> bool:
+    """Tells whether they have a seat in any game, or a place in any tournament."""
+    store = parlor.store
+    return store.players.has_played(player_id) or bool(store.tournaments.entered_by(player_id))
+
+
+def remove_player(parlor: Parlor, player: Player) -> None:
+    """Removes one who was added by mistake. Free text stays: they are often somebody's double."""
+    if has_history(parlor, player.id):
+        raise conflict(
+            f"{player.name}さんには対局か大会の記録があるため、削除できません。"
+            "個人情報の消去は管理者が行えます。",
+            f"{player.name} has a game or a tournament on record. An admin can erase them.",
+        )
+    with parlor.transaction():
+        _delete(parlor, player)
+
+
+def erase_player(parlor: Parlor, player: Player) -> None:
+    """Deletes them, and takes their names and numbers out of all free text."""
+    store = parlor.store
+    with parlor.transaction():
+        erasure = store.players.erasure(player)
+        erasure.run()
+        store.writes.forget_contents()
+        for each in list(parlor.tables.values()):
+            if (old := each.row.name) and (name := erasure.scrubbed(old)) != old:
+                usable = name != ERASED and not parlor.table_named(name)
+                with parlor.changing(each.id) as table:
+                    row = table.row._replace(name=name if usable else None)
+                    table.revise(row, parlor.clock.now())
+        _delete(parlor, player)
+
+
+def _delete(parlor: Parlor, player: Player) -> None:
+    """Leaves somebody without a name wherever they sit or sat."""
     store, now = parlor.store, parlor.clock.now()
 
     def unnamed(who: Occupant | None) -> Occupant | None:
-        return who.model_copy(update={"player": None}) if who and who.player == player_id else who
+        return who.model_copy(update={"player": None}) if who and who.player == player.id else who
 
-    with parlor.transaction():
-        store.players.erase(find_player(parlor, player_id))
-        for each in parlor.tables.values():
-            theirs = [*each.row.seating, *(each.game.row.occupants if each.game else ())]
-            if any(who and who.player == player_id for who in theirs):
-                with parlor.changing(each.id) as table:
-                    if game := table.game:
-                        game.row = store.game(game.row.id) or game.row
-                    seating = tuple(map(unnamed, table.row.seating))
-                    table.revise(table.row._replace(seating=seating), now)
-        news.announce(store, news.PlayerErased(at=now, player=player_id))
+    store.players.delete(player)
+    for each in parlor.tables.values():
+        theirs = [*each.row.seating, *(each.game.row.occupants if each.game else ())]
+        if any(who and who.player == player.id for who in theirs):
+            with parlor.changing(each.id) as table:
+                if game := table.game:
+                    game.row = store.game(game.row.id) or game.row
+                seating = tuple(map(unnamed, table.row.seating))
+                table.revise(table.row._replace(seating=seating), now)
+    news.announce(store, news.PlayerErased(at=now, player=player.id))

@@ -7,8 +7,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from jantaku.language import Language, Words
+from jantaku.language import Language, Words, players_name
 from jantaku.rules.contradictions import STARTING_SET
+from jantaku.rules.intentions import absurdities, switched_off
 from jantaku.rules.model import Rules, dotted, overlay, sections
 from jantaku.rules.problems import RulesError, problems_in, quoted, unusable, with_suggestion
 from jantaku.rules.toml_file import read_toml
@@ -71,7 +72,8 @@ def _load(path: Path, extenders: tuple[Path, ...]) -> Rules:
         raise unusable(
             path,
             "players",
-            f"{parent.name} は{parent.players}人打ちです。同じ人数のルールを extends してください",
+            f"{parent.name} は{players_name(parent.players).ja}です。"
+            "同じ人数のルールを extends してください",
             f"{parent.name} is for {parent.players}; extend a rule set for as many players",
         )
     return _resolve(path, parent.model_dump(mode="json", exclude={"title"}), stated)
@@ -108,7 +110,10 @@ def _parent(path: Path, name: object, chain: tuple[Path, ...]) -> Rules:
 
 def _resolve(path: Path, inherited: dict[str, Any], stated: dict[str, Any]) -> Rules:
     try:
-        rules = Rules.model_validate(overlay(inherited, stated))
+        written = overlay(inherited, stated)
+        rules = Rules.model_validate(written)
+        if off := switched_off(rules, dict(dotted(stated))):
+            rules = Rules.model_validate(overlay(written, off))
     except ValidationError as error:
         problems = problems_in(error, [*Rules.model_fields, "extends", *setting_names()])
         inherited_set = inherited.get("sticks", {}).get("starting_set")
@@ -116,6 +121,8 @@ def _resolve(path: Path, inherited: dict[str, Any], stated: dict[str, Any]) -> R
             # Inherited sticks give way to a new starting score or unit.
             return _resolve(path, overlay(inherited, {"sticks": {"starting_set": None}}), stated)
         raise RulesError(str(path), problems) from None
+    if problems := list(absurdities(rules)):
+        raise RulesError(str(path), problems)
     still_assumed = set(inherited.get("assumed", ())) - set(dict(dotted(stated)))
     assumed = still_assumed | _expand(path, stated.get("assumed", ()))
     return rules.model_copy(update={"assumed": tuple(n for n in rules.settings() if n in assumed)})

@@ -49,9 +49,3 @@ def oversights(rules: Rules) -> Iterator[Problem]:
             "has no effect while scoring.minimum_han is 1",
         )
         yield Problem("scoring.minimum_han_from_honba", cause)
-    if rules.even_score < rules.game.starting_score and not rules.results.rank_only:
-        cause = Words(
-            "game.starting_score より低いので、トップのオカがマイナスになります",
-            "is under game.starting_score, so first place's oka is negative",
-        )
-        yield Problem("results.return_score", cause)

@@ -4,6 +4,7 @@ import json
 import re
 import reprlib
 from collections.abc import Collection, Iterable, Sequence
+from datetime import date
 from difflib import get_close_matches
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -87,6 +88,7 @@ _WRONG_VALUE = {
     "int_from_float": Words(
         "小数点のない整数で書いてください", "must be a whole number without a decimal point"
     ),
+    "float_parsing": Words("数値で書いてください", "must be a number"),
     "float_type": Words("数値で書いてください", "must be a number"),
     "finite_number": Words("数値で書いてください", "must be a number"),
     "bool_type": Words("true か false で書いてください", "must be true or false"),
@@ -101,9 +103,11 @@ _WRONG_VALUE = {
     "multiple_of": Words(
         "{multiple_of} の倍数にしてください", "must be a multiple of {multiple_of}"
     ),
+    "less_than": Words("{lt} より小さくしてください", "must be less than {lt}"),
     "literal_error": _CHOICE,
     "enum": _CHOICE,
     "tuple_type": _LIST,
+    "list_type": _LIST,
     "model_type": _TABLE,
     "model_attributes_type": _TABLE,
     "dict_type": _TABLE,
@@ -115,9 +119,12 @@ _WRONG_SHAPE = {
         "{max_length} 個までにしてください", "must have at most {max_length} entries"
     ),
     "union_tag_not_found": Words("{discriminator} がありません", "has no {discriminator}"),
-    "json_invalid": Words(
-        "1行の JSON として読めません（{error}）", "is not one line of JSON: {error}"
-    ),
+}
+_WRONG_TIME = {
+    "date": "日付は 2026-01-31 のように書いてください",
+    "datetime": "日時が正しくありません",
+    "time": "時刻は 19:00 のように書いてください",
+    "timezone": "日時には +09:00 のような時差を付けてください",
 }
 # pydantic names the branch of a union in a location. People know only the keys.
 _BRANCH = re.compile(r"^(constrained-|function-|str-enum\[|literal\[|\[key\]|<)")
@@ -126,8 +133,10 @@ _BRANCH = re.compile(r"^(constrained-|function-|str-enum\[|literal\[|\[key\]|<)"
 def quoted(value: object) -> str:
     """Somebody's value, short and safe to print."""
     if isinstance(value, int) and value.bit_length() > 64:
-        return "a huge number"
-    if isinstance(value, str | int | float | None):
+        return "…"
+    if isinstance(value, date):
+        text = value.isoformat()
+    elif isinstance(value, str | int | float | None):
         text = json.dumps(value, ensure_ascii=False)
     else:
         text = reprlib.repr(value)
@@ -174,7 +183,7 @@ def problems_in(error: ValidationError, known: Collection[str]) -> list[Problem]
             by_place[place] = details
     # A list whose entries were refused is not also too short.
     return problems + [
-        Problem(place, _cause(details, place, known))
+        Problem(place, cause_of(details, place, known))
         for place, details in by_place.items()
         if not any(other.startswith(f"{place}[") for other in by_place)
     ]
@@ -189,7 +198,7 @@ def _place(location: tuple[int | str, ...]) -> str:
     return "".join(parts).removeprefix(".")
 
 
-def _cause(details: ErrorDetails, place: str, known: Collection[str]) -> Words:
+def cause_of(details: ErrorDetails, place: str, known: Collection[str]) -> Words:
     kind, given = details["type"], details["input"]
     context: dict[str, Any] = details.get("ctx", {})
     inside = next((name for name in known if name.startswith(f"{place}.")), None)
@@ -198,6 +207,8 @@ def _cause(details: ErrorDetails, place: str, known: Collection[str]) -> Words:
             f"項目の集まりです。{inside} のように項目を選んで書いてください",
             f"is a group of settings; set one of them, such as {inside}",
         )
+    if isinstance(given, int) and given.bit_length() > 64:
+        return Words("数値が大きすぎます", "must be an ordinary number, not a huge number")
     if kind == "int_type" and isinstance(given, float):
         kind = "int_from_float"
     if given == "none" and kind in _OFF:
@@ -209,7 +220,7 @@ def _cause(details: ErrorDetails, place: str, known: Collection[str]) -> Words:
     if kind in _WRONG_SHAPE:
         return _WRONG_SHAPE[kind].fill(**context)
     if kind not in _WRONG_VALUE:
-        return Words(details["msg"], details["msg"])
+        return Words(_WRONG_TIME.get(kind.partition("_")[0], "この値は使えません"), details["msg"])
     expected = str(context.get("expected", "")).replace("'", '"')
     ja = _WRONG_VALUE[kind].ja.format_map(context | {"expected": expected.replace(" or ", ", ")})
     en = _WRONG_VALUE[kind].en.format_map(context | {"expected": expected})

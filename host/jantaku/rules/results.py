@@ -15,7 +15,8 @@ class Results(Section):
     what balances the others, which is where the oka comes from."""
 
     return_score: OrNone[Score] = 30_000
-    """The score that counts as even. With "none" a result is what was won or lost."""
+    """The score that counts as even. With "none", or 0 in a file, a result is what was won or lost.
+    Otherwise it is from one to four times the starting score."""
     uma: Uma = ()
     """Uma by rank, first place first. If it does not sum to zero, neither do the results."""
     uma_by_players_above: Annotated[tuple[Uma, ...], Field(max_length=5)] = ()

@@ -1,12 +1,13 @@
 """Reads the TOML that people type, for rules and every other file of settings."""
 
 import io
+import re
 import tomllib
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from jantaku.language import Words
+from jantaku.language import Words, system_cause
 from jantaku.rules.problems import NOT_UTF8, quoted, unusable
 
 MAX_FILE_BYTES = 65_536
@@ -28,8 +29,8 @@ def read_toml(path: Path, *, keywords: bool = True, keep: Collection[str] = ()) 
         size = path.stat().st_size
         file = path.read_bytes() if 0 < size <= MAX_FILE_BYTES else b""
     except OSError as error:
-        reason = error.strerror
-        raise unusable(path, "", f"読めません（{reason}）", f"cannot be read: {reason}") from None
+        ja, en = system_cause(error)
+        raise unusable(path, "", f"読めません（{ja}）", f"cannot be read: {en}") from None
     if size > MAX_FILE_BYTES:
         limit = f"{MAX_FILE_BYTES // 1024} KiB"
         raise unusable(path, "", f"{limit} を超えています", f"is larger than {limit}")
@@ -59,7 +60,9 @@ def parse_toml(
         return _folded(source, tomllib.loads(text), keywords, keep)
     except tomllib.TOMLDecodeError as error:
         advice = _ONCE if str(error).startswith("Cannot") else _SYNTAX
-        ja, en = f"TOML として読めません（{error}）。", f"is not valid TOML: {error}. "
+        at = re.search(r"line (\d+), column (\d+)\)$", str(error))
+        place = f"{at[1]}行目の{at[2]}文字目" if at else "ファイルの末尾"
+        ja, en = f"TOML として読めません（{place}）。", f"is not valid TOML: {error}. "
         raise unusable(source, "", ja + advice.ja, en + advice.en) from None
     except RecursionError:
         raise unusable(source, "", "入れ子が深すぎます", "is nested too deeply") from None

@@ -9,6 +9,7 @@ from jantaku.game.state import Claim, Ending, Outcome, Reason
 from jantaku.language import Language, Words
 from jantaku.rules.model import Rules
 from jantaku.rules.section import Limit
+from jantaku.scoring.possible import least_han
 from jantaku.scoring.value import Value, of_han, of_limit, of_points, of_yakuman
 from jantaku.sheets import terms
 from jantaku.sheets.sheet import Row, Sheet, Table
@@ -60,15 +61,14 @@ def _grid(rules: Rules, language: Language, dealer: bool) -> Table:
     hans = range(1, rules.scoring.mangan_han)
     rows = []
     for fu in terms.USUAL_FU if hans else ():
-        if fu == 25 != rules.scoring.seven_pairs_fu or (fu == 20 and not rules.yaku.pinfu_on_tsumo):
+        least_ron, least_tsumo = (least_han(rules, fu, tsumo=tsumo) for tsumo in (False, True))
+        if least_ron is None and least_tsumo is None:
             continue
-        # 20 fu is pinfu with tsumo, and 25 is seven pairs, to which a tsumo adds a han.
-        least_ron, least_tsumo = {20: (hans.stop, 2), 25: (2, 3)}.get(fu, (1, 1))
         cells = []
         for han in hans:
             ron, tsumo = _ron_and_tsumo(rules, language, of_han(rules, han, fu), dealer)
             ron, tsumo = (
-                text if han >= least else _IMPOSSIBLE
+                text if least and han >= least else _IMPOSSIBLE
                 for text, least in ((ron, least_ron), (tsumo, least_tsumo))
             )
             cells.append(f"{ron}\n{tsumo}")

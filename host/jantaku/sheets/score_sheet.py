@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from jantaku.game.events import Source
 from jantaku.game.ranks import ranks
-from jantaku.game.state import Hand, Outcome, Payment, State, Status, before, pay
+from jantaku.game.state import End, Hand, Outcome, Payment, State, Status, before, pay
 from jantaku.language import Language, Words
 from jantaku.rules.model import Rules
 from jantaku.sheets import terms
@@ -42,6 +42,7 @@ _STATUS = {
     ),
     Status.FINISHED: Words("終了（{end}）。", "Finished: {end}."),
 }
+_UNKNOWN = Words("不明", "unknown")
 _LEFT = Words("供託 {amount:,}点。", "Deposits on the table: {amount:,}.")
 
 
@@ -96,7 +97,8 @@ class _Ledger:
 
     def closing(self, state: State) -> Iterator[Row]:
         settled = state.settlement
-        moved = settled.payments if settled else state.staked
+        reported = settled and settled.end is End.REPORTED
+        moved = (() if reported else state.staked) + (settled.payments if settled else ())
         yield from self._payments(moved, settled.chip_payments if settled else ())
         if moved or (settled and not state.hands):
             yield self.totals(Words("持ち点", "Scores"), state.scores)
@@ -105,10 +107,11 @@ class _Ledger:
             yield self.totals(terms.ITEMS[item], amounts, signed)._replace(strong=False)
         if state.results:
             yield self.totals(Words("成績", "Result"), state.results, signed)
+        chips = Words("チップ", "Chips")
         if any(state.chips):
-            known = all(hand.chips_known for hand in state.hands)
-            label = Words("チップ", "Chips") if known else _KNOWN_CHIPS
-            yield self.totals(label, state.chips, signed)
+            yield self.totals(chips if state.chips_known else _KNOWN_CHIPS, state.chips, signed)
+        elif not state.chips_known:
+            yield self.totals(chips, state.chips, lambda _: _UNKNOWN.say(self.language))
 
     def position(self, round_: str | None, dealer: int, honba: int) -> str:
         parts = [terms.position(round_, honba).say(self.language)] if round_ or honba else []

@@ -36,6 +36,7 @@ class GameLine(NamedTuple):
     ended_at: datetime | None
     revision: int
     change: int
+    chips_known: bool
     seats: tuple[SeatLine, ...]
 
 
@@ -51,7 +52,15 @@ class Search(NamedTuple):
 LATEST_CHANGE = (
     "max((SELECT coalesce(max(change), 0) FROM games), (SELECT coalesce(max(id), 0) FROM news))"
 )
-_COLUMNS = "SELECT id, table_id, rule_set, status, use, started_at, ended_at, revision, change"
+# Of a row of `games`. The index answers it, so that no state is read.
+CHIPS_UNKNOWN = (
+    "EXISTS (SELECT 1 FROM games AS marked INDEXED BY games_with_unknown_chips"
+    " WHERE marked.id = games.id AND json_extract(marked.state, '$.chips_known') = 0)"
+)
+_COLUMNS = (
+    "SELECT id, table_id, rule_set, status, use, started_at, ended_at, revision, change,"
+    f" {CHIPS_UNKNOWN}"
+)
 _SEATS = (
     "SELECT side, player_id, name, external_id, staff, stand_in, score, chips, rank, result"
     " FROM seats LEFT JOIN players ON id = player_id WHERE game_id = ? ORDER BY seat"
@@ -111,7 +120,19 @@ class History:
                 ended and datetime.fromisoformat(ended),
                 revision,
                 change,
+                not unknown,
                 tuple(map(SeatLine._make, self._db.execute(_SEATS, (game_id,)))),
             )
-            for game_id, table_id, rule_set, status, use, started, ended, revision, change in rows
+            for (
+                game_id,
+                table_id,
+                rule_set,
+                status,
+                use,
+                started,
+                ended,
+                revision,
+                change,
+                unknown,
+            ) in rows
         ]

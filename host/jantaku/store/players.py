@@ -3,30 +3,20 @@
 import sqlite3
 import unicodedata
 
-from jantaku.language import folded
+from jantaku.language import folded, search_key
+from jantaku.store.erasure import Erasure
 from jantaku.store.history import LATEST_CHANGE
 from jantaku.store.rows import Player
 
-_PLAYERS = "SELECT id, name, external_id FROM players"
-_ERASED = "…"
-_NAMED = "(instr(folded_name, ?) OR instr(folded_name, ?) OR instr(folded_name, ?))"
+_PLAYERS = "SELECT id, name, external_id, revision FROM players"
+_NAMED = "instr(search_key(folded_name), ?)"
 _GAMES = "SELECT DISTINCT game_id FROM seats WHERE player_id = :id"
-_HIRAGANA, _KATAKANA = range(ord("ぁ"), ord("ゖ") + 1), range(ord("ァ"), ord("ヶ") + 1)
-_SCRIPTS = (
-    dict(zip(_KATAKANA, _HIRAGANA, strict=True)),
-    dict(zip(_HIRAGANA, _KATAKANA, strict=True)),
-)
-
-
-def _spellings(name: str) -> list[str]:
-    """As it is, in hiragana and in katakana."""
-    plain = folded(name)
-    return [plain, *(plain.translate(script) for script in _SCRIPTS)]
 
 
 class Players:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
+        db.create_function("search_key", 1, search_key, deterministic=True)
 
     def get(self, player_id: int) -> Player | None:
         return next(iter(self._select("id = ?", player_id)), None)
@@ -34,7 +24,9 @@ class Players:
     def page(
         self, *, name: str = "", external_id: str | None = None, after: int = 0, limit: int
     ) -> list[Player]:
-        where, values = f"id > ? AND {_NAMED}", [after, *_spellings(name)]
+        where, values = "id > ?", list[object]([after])
+        if name:
+            where, values = f"{where} AND {_NAMED}", [*values, search_key(name)]
         if external_id is not None:
             where, values = f"{where} AND external_id = ?", [*values, external_id]
         return self._select(f"{where} ORDER BY id LIMIT ?", *values, limit)
@@ -44,8 +36,17 @@ class Players:
         ids = typed.strip(), unicodedata.normalize("NFKC", typed).strip()
         holders = self._select("external_id IN (?, ?)", *ids)
         order = "ORDER BY length(folded_name), id LIMIT ?"
-        named = self._select(f"{_NAMED} {order}", *_spellings(typed), limit)
+        named = self._select(f"{_NAMED} {order}", search_key(typed), limit)
         return list(dict.fromkeys([*holders, *named]))
+
+    def former_names(self, player_id: int) -> list[str]:
+        """Returns the names that they have had, and then the external ids."""
+        query = "SELECT name FROM former_names WHERE player_id = ? ORDER BY is_number, name"
+        return [name for (name,) in self._db.execute(query, (player_id,))]
+
+    def has_played(self, player_id: int) -> bool:
+        query = f"SELECT EXISTS ({_GAMES})"
+        return bool(self._db.execute(query, {"id": player_id}).fetchone()[0])
 
     def add(self, name: str, external_id: str | None) -> Player:
         (player_id,) = self._db.execute(
@@ -56,25 +57,32 @@ class Players:
 
     def save(self, player: Player) -> None:
         """Their games show the change, so whoever asks what changed is given them again."""
-        if player != self.get(player.id):
-            self._mark_games(player, revised=False)
+        was = self.get(player.id)
+        if was is None or (was.name, was.external_id) == (player.name, player.external_id):
+            return
+        self._mark_games(player, revised=False)
         self._db.execute(
-            "UPDATE players SET name = ?, folded_name = ?, external_id = ? WHERE id = ?",
+            "UPDATE players SET name = ?, folded_name = ?, external_id = ?,"
+            " revision = revision + 1 WHERE id = ?",
             (player.name, folded(player.name), player.external_id, player.id),
         )
+        changes = (was.name, player.name), (was.external_id, player.external_id)
+        for is_number, (old, new) in enumerate(changes):
+            if old and old != new:
+                values = player.id, is_number
+                self._db.execute("REPLACE INTO former_names VALUES (?, ?, ?)", (*values, old))
+                self._db.execute(
+                    "DELETE FROM former_names WHERE (player_id, is_number, name) = (?, ?, ?)",
+                    (*values, new),
+                )
 
-    def erase(self, player: Player) -> None:
+    def erasure(self, player: Player) -> Erasure:
+        return Erasure(self._db, player.id)
+
+    def delete(self, player: Player) -> None:
         """Their games stay, with a seat that is nobody's, and count as changed."""
-        # Also those that somebody took over from them. Elsewhere, the name may be another's.
-        taken_over = """SELECT game_id FROM trail WHERE instr(step, '"player":' || :id || ',')"""
-        values = {"id": player.id, "name": player.name, "erased": _ERASED}
-        self._db.execute(
-            "UPDATE trail SET reason = replace(reason, :name, :erased)"
-            f" WHERE game_id IN ({_GAMES} UNION {taken_over}) AND instr(reason, :name)",
-            values,
-        )
         self._mark_games(player, revised=True)
-        self._db.execute("DELETE FROM players WHERE id = :id", values)
+        self._db.execute("DELETE FROM players WHERE id = ?", (player.id,))
 
     def _mark_games(self, player: Player, *, revised: bool) -> None:
         self._db.execute(
@@ -86,4 +94,7 @@ class Players:
 
     def _select(self, where: str, *values: object) -> list[Player]:
         rows = self._db.execute(f"{_PLAYERS} WHERE {where}", values)
-        return [Player(id=id_, name=name, external_id=external) for id_, name, external in rows]
+        return [
+            Player(id=id_, name=name, external_id=external_id, revision=revision)
+            for id_, name, external_id, revision in rows
+        ]

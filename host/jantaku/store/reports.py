@@ -1,8 +1,9 @@
 """Sums over finished games, by when they began."""
 
 import sqlite3
+from datetime import datetime
 
-from jantaku.store.history import Span
+from jantaku.store.history import CHIPS_UNKNOWN, Span
 from jantaku.store.rows import Row
 
 _FINISHED = (
@@ -36,6 +37,23 @@ class PlayerTotals(Row):
     """How often they came first, second, third and fourth."""
     result: int
     chips: int
+    """The sum of those that are known."""
+    games_with_unknown_chips: int
+    """Those of `games` in which chips may have moved that nobody entered."""
+
+
+class PlayerGame(Row):
+    """One of the games that a player's totals are made of."""
+
+    game: int
+    table: int
+    started_at: datetime
+    staff: bool
+    rank: int
+    score: int
+    result: int
+    chips: int
+    chips_known: bool
 
 
 class Reports:
@@ -61,9 +79,19 @@ class Reports:
             " FROM rule_sets)"
             " SELECT sum(rank = 1), sum(rank = 2), sum(rank = 3), sum(rank = 4), player_id, name,"
             " external_id, rules, count(*), sum(staff), round(avg(rank), 2), sum(result),"
-            f" sum(chips) FROM {_FINISHED.format(joins=joins)} GROUP BY player_id, rules"
-            " ORDER BY player_id, rules",
+            f" sum(chips), sum({CHIPS_UNKNOWN}) FROM {_FINISHED.format(joins=joins)}"
+            " GROUP BY player_id, rules ORDER BY player_id, rules",
             [at.isoformat() for at in span],
         )
         names = [name for name in PlayerTotals.model_fields if name != "ranks"]
         return [PlayerTotals(ranks=r[:4], **dict(zip(names, r[4:], strict=True))) for r in rows]
+
+    def games_of(self, player_id: int, rules: str, span: Span) -> list[PlayerGame]:
+        rows = self._db.execute(
+            "SELECT games.id, table_id, started_at, staff, rank, score, result, chips,"
+            f" NOT {CHIPS_UNKNOWN} FROM {_FINISHED.format(joins=_SEATS)} AND player_id = ?"
+            " AND rule_set IN (SELECT id FROM rule_sets WHERE json_extract(rules, '$.name') = ?)"
+            " ORDER BY started_at",
+            [*(at.isoformat() for at in span), player_id, rules],
+        )
+        return [PlayerGame(**dict(zip(PlayerGame.model_fields, r, strict=True))) for r in rows]

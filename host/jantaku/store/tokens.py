@@ -52,6 +52,10 @@ class Tokens:
     def get(self, token_id: int) -> Token | None:
         return next(iter(self._select("WHERE id = ?", token_id)), None)
 
+    def admins(self) -> list[Token]:
+        """Returns the admins' tokens that are in force, oldest first."""
+        return self._select("WHERE role = ? AND revoked_at IS NULL ORDER BY id", Role.ADMIN)
+
     def add(self, name: str, role: Role, now: datetime) -> Token:
         (token_id,) = self._db.execute(
             "INSERT INTO tokens (name, role, created_at) VALUES (?, ?, ?) RETURNING id",

@@ -5,7 +5,7 @@ import string
 import sys
 from pathlib import Path
 
-from jantaku.language import Words
+from jantaku.language import Words, system_cause
 from jantaku.tech.error import TechError
 
 _MOUNTS = ("Volumes/*", "media/*", "media/*/*", "run/media/*/*")
@@ -41,7 +41,7 @@ def copy_to(drive: Path, image: bytes) -> None:
     except OSError as error:
         # The Pico restarts at the last block, and takes its drive away as the file is closed.
         if not written:
-            raise TechError(_NOT_COPIED, drive=drive, cause=error.strerror) from None
+            raise TechError(_NOT_COPIED, drive=drive, cause=system_cause(error)) from None
 
 
 def _is_boot_drive(place: Path) -> bool:

@@ -7,7 +7,7 @@ from jantaku.tech.dialogue import ITEM, Dialogue
 from jantaku.tech.wiring import is_on
 
 _HOLD = Words(
-    "{drive}: WALLS を押している間だけ動きます（1回2秒まで）。Enter で終了します。",
+    "{drive}: 「開閉」を押している間だけ動きます（1回2秒まで）。Enter で終了します。",
     "{drive}: it runs while you hold WALLS, for up to 2 s a press. Enter ends this.",
 )
 

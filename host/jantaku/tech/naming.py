@@ -14,7 +14,7 @@ PRESS_WITHIN_S = 120
 _POLL_S = 0.2
 
 _NO_PRESS = Words(
-    "STAFF キーが押されませんでした。卓の「未接続」ランプが消えているか確認してください。",
+    "「係員」キーが押されませんでした。卓の「未接続」ランプが消えているか確認してください。",
     "No STAFF key was pressed. Check that the table's NO HOST lamp is dark.",
 )
 _SEVERAL = Words(

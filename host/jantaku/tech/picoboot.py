@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from jantaku.language import Words
+from jantaku.language import Words, system_cause
 from jantaku.tech.error import TechError, from_extra
 from jantaku.tech.uf2 import SECTOR_BYTES, Sectors
 
@@ -89,7 +89,7 @@ def flash(sectors: Sectors, on_done: Callable[[int], None]) -> None:
     try:
         _write(_BootRom(usb, device), sectors, on_done)
     except usb.core.USBError as error:
-        raise TechError(_BROKE_OFF, cause=error.strerror) from None
+        raise TechError(_BROKE_OFF, cause=system_cause(error)) from None
     finally:
         usb.util.dispose_resources(device)
 
@@ -166,4 +166,4 @@ def _why_closed(error: Exception, platform: str) -> NoAccess:
         return NoAccess(_NO_DRIVER)
     if platform == "linux" and number == errno.EACCES:
         return NoAccess(_NO_PERMISSION, **_UDEV)
-    return NoAccess(_IN_USE, cause=getattr(error, "strerror", error))
+    return NoAccess(_IN_USE, cause=system_cause(error))

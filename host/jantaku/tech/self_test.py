@@ -78,7 +78,7 @@ _CLEAR_TOP = Words(
     "Close the top, take every tile off it, keep all hands clear, and press Enter.",
 )
 _HOLD = Words(
-    "{drive}: WALLS を押し続け、止まったら離してください。Enter で飛ばします。",
+    "{drive}: 「開閉」を押し続け、止まったら離してください。Enter で飛ばします。",
     "{drive}: hold WALLS until it stops. Enter skips it.",
 )
 _MOVED = Words("  動きましたか。[y/n]", "  Did it move? [y/n]")

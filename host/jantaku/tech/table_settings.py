@@ -8,7 +8,7 @@ from typing import Annotated, Any, Final, Literal, Self, TypeVar
 
 from pydantic import Field, StrictBool, ValidationError
 
-from jantaku.language import SIDE_NUMBERS, Words
+from jantaku.language import SIDE_NUMBERS, Words, players_name
 from jantaku.rules.model import overlay
 from jantaku.rules.toml_file import read_toml
 from jantaku.rules.writer import toml_value
@@ -43,8 +43,8 @@ _DEALS = Words(" 0、12、13、rules のどれか", "0, 12, 13 or rules")
 _AS_EXPORTED = Words("書き出したままの24個の整数", "24 whole numbers each, as they were exported")
 
 _SAME_PLAYERS = Words(
-    "other_rules は{players}人打ちのルールにしてください。",
-    "other_rules must be for {players} players.",
+    "other_rules は{players}のルールにしてください。",
+    "other_rules must be for {players}.",
 )
 
 _Value = TypeVar("_Value")
@@ -105,7 +105,7 @@ def write(line: RelayedLine, present: Settings, wanted: Settings) -> None:
         # Beforehand, since they go in the second of two requests.
         players = line.players_under(rules) if rules else len(line.table().sides)
         if line.players_under(other_rules) == players:
-            raise TechError(_SAME_PLAYERS, players=7 - players)
+            raise TechError(_SAME_PLAYERS, players=players_name(7 - players))
     if rules or new.setup() != present.setup():
         line.configure(rules, new.setup())
     tuning = _changed(present.tuning(), new.tuning())

@@ -5,7 +5,7 @@ import struct
 from pathlib import Path
 from typing import TypeAlias
 
-from jantaku.language import Words
+from jantaku.language import Words, system_cause
 from jantaku.tech.error import TechError
 
 FLASH_AT = 0x1000_0000
@@ -51,7 +51,7 @@ def read(path: Path, *, sealed: bool) -> Sectors:
         with path.open("rb") as file:
             data = file.read(_MOST_FILE_BYTES + 1)
     except OSError as error:
-        raise TechError(_UNREADABLE, path=path, cause=error.strerror) from None
+        raise TechError(_UNREADABLE, path=path, cause=system_cause(error)) from None
     if problem := _problem(data, sealed):
         raise TechError(problem, path=path)
     sectors: dict[int, bytearray] = {}

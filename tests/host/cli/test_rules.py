@@ -34,13 +34,11 @@ def test_check_lists_what_to_confirm_or_fails_with_the_cause(tmp_path):
 
 def test_check_warns_of_what_was_probably_not_meant(tmp_path):
     path = tmp_path / "house.toml"
-    path.write_text("colours.gold.chips = 2\ngame.starting_score = 35000")
+    path.write_text("colours.gold.chips = 2")
     result = jantaku("rules", "check", path)
     assert result.exit_code == 0
     assert result.stdout.splitlines()[1:] == [
         "Warning: colours.gold.chips: has no effect without colours.gold.tiles",
-        "Warning: results.return_score: is under game.starting_score, "
-        "so first place's oka is negative",
     ]
 
 

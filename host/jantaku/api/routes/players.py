@@ -1,11 +1,11 @@
-"""Lists, adds, changes and erases the parlor's players."""
+"""Lists, adds, changes, removes and erases the parlor's players."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
 from jantaku.api.access import ADMIN, STAFF, VIEWER
-from jantaku.api.fields import Body, Name, Page, Paged, PathId
+from jantaku.api.fields import Body, Id, Name, Page, Paged, PathId, QueryId
 from jantaku.api.site import Here
 from jantaku.api.writing import Write
 from jantaku.parlor import players
@@ -22,6 +22,8 @@ class NewPlayer(Body):
 class PlayerChange(Body):
     """What is left out stays as it is."""
 
+    revision: Id | None = None
+    """The player's, as it was last read. With it, another's change is not overwritten."""
     name: Name | None = None
     external_id: Name | None = None
     """Null takes it away."""
@@ -60,7 +62,7 @@ async def change_player(
     """Their past games show the change too."""
 
     def act() -> int:
-        player = players.find_player(site.parlor, player_id)
+        player = players.find_player(site.parlor, player_id, change.revision)
         source = change if "external_id" in change.model_fields_set else player
         name = change.name or player.name
         return players.save_player(site.parlor, player_id, name, source.external_id)
@@ -68,12 +70,27 @@ async def change_player(
     return players.find_player(site.parlor, write.once(act))
 
 
-@router.delete("/players/{player_id}", status_code=204, dependencies=[ADMIN])
-async def erase_player(site: Here, write: Write, player_id: PathId) -> None:
-    """Erases their name and external id for good. Their games stay, without a name."""
+@router.post("/players/{player_id}/remove", status_code=204, dependencies=[STAFF])
+async def remove_player(
+    site: Here, write: Write, player_id: PathId, revision: QueryId = None
+) -> None:
+    """Removes a player who was added by mistake, and has no game and no tournament."""
 
     def act() -> int:
-        players.erase_player(site.parlor, player_id)
+        players.remove_player(site.parlor, players.find_player(site.parlor, player_id, revision))
+        return player_id
+
+    write.once(act)
+
+
+@router.delete("/players/{player_id}", status_code=204, dependencies=[ADMIN])
+async def erase_player(
+    site: Here, write: Write, player_id: PathId, revision: QueryId = None
+) -> None:
+    """Erases their names and external ids for good, in free text too. Their games stay."""
+
+    def act() -> int:
+        players.erase_player(site.parlor, players.find_player(site.parlor, player_id, revision))
         return player_id
 
     write.once(act)

@@ -31,7 +31,7 @@ _TABLE_COLUMNS = (
 _PLAYER_COLUMNS = (
     Words("プレイヤーID", "Player id"),
     Words("名前", "Name"),
-    Words("外部ID", "External id"),
+    Words("会員番号", "External id"),
     Words("ルール", "Rules"),
     Words("ゲーム数", "Games"),
     Words("うちスタッフとして", "Games as staff"),
@@ -39,6 +39,8 @@ _PLAYER_COLUMNS = (
     *(Words(f"{n}位", place) for n, place in enumerate(("1st", "2nd", "3rd", "4th"), 1)),
     Words("成績", "Result"),
     Words("チップ", "Chips"),
+    Words("わかっている分のチップ", "Known chips"),
+    Words("チップが不明なゲーム数", "Games with unknown chips"),
 )
 
 
@@ -109,10 +111,12 @@ async def report_tables_as_csv(site: Here, days: Period, lang: Language = Langua
 
 @router.get("/players.csv", response_class=Response, responses=RESPONSES)
 async def report_players_as_csv(site: Here, days: Period, lang: Language = Language.EN) -> Response:
+    """The cell for chips is empty unless all of them are known."""
     rows = [
         (
             *(p.player, p.name, p.external_id, p.rules, p.games, p.staff_games),
-            *(p.average_rank, *p.ranks, p.result, p.chips),
+            *(p.average_rank, *p.ranks, p.result),
+            *(None if p.games_with_unknown_chips else p.chips, p.chips, p.games_with_unknown_chips),
         )
         for p in (await report_players(site, days)).items
     ]

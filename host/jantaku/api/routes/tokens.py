@@ -64,10 +64,15 @@ async def add_sign_in_link(
 
 @router.post("/tokens/{token_id}/revoke", dependencies=[ADMIN])
 async def revoke_token(site: Here, write: Write, token_id: PathId) -> Token:
-    """Its links, sessions and streams end with it."""
+    """Its links, sessions and streams end with it. The last admin's cannot be revoked."""
 
     def act() -> int:
-        site.store.tokens.revoke(_find(site, token_id).id, site.now())
+        if site.store.tokens.admins() == [_find(site, token_id)]:
+            raise conflict(
+                "管理者のトークンはこれだけです。別の管理者のトークンを発行してから無効にしてください。",
+                "This is the only admin token. Make another before you revoke it.",
+            )
+        site.store.tokens.revoke(token_id, site.now())
         return token_id
 
     return _find(site, write.once(act))

@@ -67,7 +67,16 @@ def list_tokens(data: DataFolder = None, language: Lang = Language.EN) -> None:
 
 @app.command()
 def link(
-    token_id: TokenId,
+    token_id: Annotated[
+        int | None,
+        typer.Argument(
+            metavar="[ID]",
+            min=1,
+            max=2**53,
+            help="From `jantaku token list`.",
+            show_default="the first admin's, which is made if none is in force",
+        ),
+    ] = None,
     url: Annotated[
         str | None,
         typer.Option(
@@ -82,8 +91,12 @@ def link(
     from jantaku.store.tokens import Secret
 
     with _tokens(folder_with_database(data, language)) as tokens:
-        token = _in_force(tokens, token_id, language)
-        secret = tokens.issue(token.id, Secret.LINK, datetime.now(UTC))
+        now = datetime.now(UTC)
+        if token_id:
+            token = _in_force(tokens, token_id, language)
+        else:
+            token = next(iter(tokens.admins()), None) or tokens.add("admin", Role.ADMIN, now)
+        secret = tokens.issue(token.id, Secret.LINK, now)
     typer.echo((url or _settings(data_folder(data)).url).rstrip("/") + SIGN_IN + secret)
 
 

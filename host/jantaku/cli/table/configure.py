@@ -37,9 +37,7 @@ _NO_TOKEN = Words(
     "The daemon holds a table's settings. Make a token with `jantaku token add NAME --role "
     "technician`, and give it as --token or JANTAKU_TOKEN.",
 )
-_PRESS = Words(
-    "その卓の STAFF（係員）キーを押してください…", "Press the STAFF key on that table..."
-)
+_PRESS = Words("その卓の「係員」キーを押してください…", "Press the STAFF key on that table...")
 _NAMED = Words("卓 {id} の名前を「{name}」にしました。", "Table {id} is now called {name}.")
 _NOTHING = Words(
     "名前=値 か --from を指定してください。", "Give settings as NAME=VALUE, or a file with --from."

@@ -31,7 +31,7 @@ _PASSED = Words("試したものはすべて正常です。", "Everything that w
 _FAILED = Words("異常のある箇所:", "Failed:")
 _UNTRIED = Words("試していない箇所:", "Not tried:")
 _AFTERWARDS = Words(
-    "通常の表示に戻りました。WALLS を押すと、卓が位置を確かめて積み直します。",
+    "通常の表示に戻りました。「開閉」を押すと、卓が位置を確かめて積み直します。",
     "The table is back in play. Press WALLS, and it finds its position and rebuilds.",
 )
 _NO_DRIVE = Words(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from jantaku.language import Words
+from jantaku.language import Words, players_name
 from jantaku.rules.flow import AbortReason
 from jantaku.rules.model import Rules
 from jantaku.sheets.card.line import NO, Line, score
@@ -31,7 +31,9 @@ _ORDINALS = ("first", "second", "third", "fourth")
 
 def game(rules: Rules) -> Iterator[Line]:
     game, length = rules.game, _LENGTHS[rules.game.length]
-    text = Words(f"{rules.players}人打ち、{length.ja}", f"{rules.players} players; {length.en}")
+    text = Words(
+        f"{players_name(rules.players).ja}、{length.ja}", f"{rules.players} players; {length.en}"
+    )
     yield Line("players game.length", Words("形式", "Game"), text)
     yield Line("game.starting_score", Words("持ち点", "Start"), score(rules, game.starting_score))
     yield Line("game.bust", Words("トビ", "Bust"), _BUSTS[game.bust])

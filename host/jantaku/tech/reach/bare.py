@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 import serial
 
 from jantaku import faults
-from jantaku.language import Words
+from jantaku.language import Words, system_cause
 from jantaku.link.channels import open_port, read_port
 from jantaku.link.conversation import Chunk, Conversation
 from jantaku.link.discovery import find_ports
@@ -109,7 +109,7 @@ class BareLine(Line):
         try:
             self._port = self._open(port)
         except (OSError, ValueError) as error:
-            raise NoAnswer(_CANNOT_OPEN, port=port, error=error) from None
+            raise NoAnswer(_CANNOT_OPEN, port=port, error=system_cause(error)) from None
         talk = self._talk = Conversation(port, secrets.randbits(24))
         self._after = 0
         self._until(lambda: talk.span is not None)

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ValidationError
 
-from jantaku.language import Language, Words
+from jantaku.language import Language, Words, system_cause
 from jantaku.tech.error import TechError
 from jantaku.tech.reach.line import InGame, NoAnswer
 from jantaku.tech.reach.replies import Problem
@@ -58,7 +58,7 @@ class Client:
                 status, answer = self._request(method, path, body)
         except (OSError, HTTPException, ValueError) as error:
             self.close()
-            raise NoAnswer(_NO_DAEMON, url=self._url, error=error) from None
+            raise NoAnswer(_NO_DAEMON, url=self._url, error=system_cause(error)) from None
         try:
             if status < HTTPStatus.BAD_REQUEST:
                 # A newer daemon may say more.

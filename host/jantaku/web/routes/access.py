@@ -27,7 +27,7 @@ async def sign_in_page(visit: Visiting) -> Response:
 @router.get("/tokens", dependencies=[ADMIN])
 async def tokens_page(visit: Visiting) -> Response:
     tokens = sorted(visit.site.store.tokens.all(), key=lambda token: bool(token.revoked_at))
-    return visit.render("tokens.html", tokens=tokens)
+    return visit.render("tokens.html", tokens=tokens, admins=visit.site.store.tokens.admins())
 
 
 @router.post("/tokens/secret", dependencies=[ADMIN])

@@ -1,4 +1,4 @@
-"""The parlor's players: finding, renaming and erasing them."""
+"""The parlor's players: finding, renaming, removing and erasing them."""
 
 from typing import Annotated
 
@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Response
 from jantaku.api.access import STAFF, VIEWER
 from jantaku.api.fields import Page, Paged, PathId
 from jantaku.api.routes.players import list_players
-from jantaku.parlor.players import find_player
+from jantaku.parlor.players import find_player, has_history
 from jantaku.store.rows import Player
 from jantaku.web.visit import Visiting
 
@@ -33,4 +33,10 @@ async def new_player_dialog(visit: Visiting) -> Response:
 
 @router.get("/{player_id}", dependencies=[STAFF])
 async def player_dialog(visit: Visiting, player_id: PathId) -> Response:
-    return visit.render("player.html", player=find_player(visit.site.parlor, player_id))
+    parlor = visit.site.parlor
+    return visit.render(
+        "player.html",
+        player=find_player(parlor, player_id),
+        former=parlor.store.players.former_names(player_id),
+        removable=not has_history(parlor, player_id),
+    )

@@ -1,12 +1,15 @@
 """Finished games by business day, for each table and each player."""
 
 from datetime import timedelta
+from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 
 from jantaku.api.access import VIEWER
+from jantaku.api.fields import PathId
 from jantaku.api.routes.reports import Days, Period, report_players, report_tables
 from jantaku.language import Words
+from jantaku.parlor.players import find_player
 from jantaku.web.visit import Visiting
 
 router = APIRouter()
@@ -26,4 +29,22 @@ async def reports_page(visit: Visiting, days: Period) -> Response:
     ]
     return visit.render(
         "reports.html", days=days, periods=periods, tables=tables.items, players=ranked
+    )
+
+
+@router.get("/reports/players/{player_id}", dependencies=[VIEWER])
+async def player_games_dialog(
+    visit: Visiting,
+    days: Period,
+    player_id: PathId,
+    rules: Annotated[str, Query(max_length=100)] = "",
+) -> Response:
+    """Shows the games that one line of the report adds up."""
+    site = visit.site
+    return visit.render(
+        "report_games.html",
+        player=find_player(site.parlor, player_id),
+        rules=rules,
+        days=days,
+        games=site.store.reports.games_of(player_id, rules, site.calendar.span(*days)),
     )

@@ -1,0 +1,145 @@
+"""Takes a person's names and member numbers out of all the free text that is stored."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from jantaku.store.mentions import Span, name_spans, number_spans, plain, replaced
+
+ERASED = "…"
+
+
+class _Place(NamedTuple):
+    """A column of free text."""
+
+    table: str
+    column: str
+    about: tuple[str, ...] = ()
+    """Queries for the players that a row is about, closest first. They tell namesakes apart."""
+    is_json: bool = False
+    where: str = "true"
+
+
+_SEATED = "SELECT player_id FROM seats WHERE game_id = {game}"
+_ENTRANTS = (
+    "SELECT json_extract(value, '$.player') FROM tournaments AS event,"
+    " json_each(event.state, '$.entrants') WHERE event.id = {event}"
+)
+_IN_TRAIL = (
+    _SEATED.format(game="own.game_id") + " UNION SELECT value FROM trail, json_tree(trail.step)"
+    " WHERE trail.game_id = own.game_id AND key = 'player'"
+)
+_IN_NOTICE = _SEATED.format(game="own.game_id")
+_IN_NEWS = _SEATED.format(
+    game="(SELECT game_id FROM notices WHERE id = json_extract(own.data, '$.notice'))"
+)
+_PLACES = (
+    _Place("trail", "reason", (_IN_TRAIL,)),
+    _Place("trail", "step", (_IN_TRAIL,), is_json=True),
+    _Place("notices", "ja", (_IN_NOTICE,)),
+    _Place("notices", "en", (_IN_NOTICE,)),
+    _Place("notices", "taken_by"),
+    _Place("news", "data", (_IN_NEWS,), is_json=True, where="type LIKE 'notice.%'"),
+    _Place(
+        "penalties", "reason", ("SELECT own.player", _ENTRANTS.format(event="own.tournament_id"))
+    ),
+    _Place("tournaments", "state", (_ENTRANTS.format(event="own.id"),), is_json=True),
+    _Place("tokens", "name"),
+)
+# In JSON, what people typed is under these keys. Rules are not a person's, and stay whole.
+_TEXT_KEYS = {"by", "name", "title", "reason", "note", "ja", "en"}
+
+
+class Alias(NamedTuple):
+    player: int
+    name: str
+    is_number: bool
+
+    def spans(self, text: str) -> Iterator[Span]:
+        return (number_spans if self.is_number else name_spans)(text, self.name)
+
+
+Circles = Callable[[], list[set[int]]]
+"""Gives the players that a text is about, closest first."""
+
+
+class Erasure:
+    """Erases one player, whose row must still be there when this is made."""
+
+    def __init__(self, db: sqlite3.Connection, player_id: int) -> None:
+        self._db, self._id = db, player_id
+        rows = db.execute(
+            "SELECT id, name, false FROM players"
+            " UNION SELECT id, external_id, true FROM players WHERE external_id IS NOT NULL"
+            " UNION SELECT player_id, name, is_number FROM former_names"
+        )
+        everybody = [(plain(name), Alias(id_, name, number)) for id_, name, number in rows]
+        self._own = [(key, alias) for key, alias in everybody if alias.player == player_id]
+        self._others = [
+            (key, alias)
+            for key, alias in everybody
+            if alias.player != player_id and any(own in key for own, _ in self._own)
+        ]
+
+    def run(self) -> None:
+        """Rewrites every stored text that mentions them. Tables' names are left to the parlor."""
+        for place in _PLACES:
+            table, column = place.table, place.column
+            query = f"SELECT id, {column} FROM {table} WHERE {column} NOT NULL AND {place.where}"
+            found = [row for row in self._db.execute(query) if self._may_mention(row[1])]
+            for row_id, text in found:
+                if (new := self._rewritten(place, row_id, text)) != text:
+                    update = f"UPDATE {table} SET {column} = ? WHERE id = ?"
+                    self._db.execute(update, (new, row_id))
+
+    def scrubbed(self, text: str, circles: Circles = list) -> str:
+        """Returns the text without them.
+
+        What is part of another player's name stays. So does a namesake's name, unless the text is
+        about the erased player or has a name or number that is theirs alone.
+        """
+        own = {span for _, alias in self._own for span in alias.spans(text)}
+        if not own:
+            return text
+        others = [(span, alias.player) for _, alias in self._others for span in alias.spans(text)]
+        own = {span for span in own if not any(_is_inside(span, other) for other, _ in others)}
+        shared = {span for span, _ in others} & own
+        if shared and shared == own:
+            rivals = {player for span, player in others if span in shared}
+            closest = next((each for each in circles() if each & {self._id, *rivals}), ())
+            if self._id not in closest:
+                return text
+        return replaced(text, own, ERASED)
+
+    def _may_mention(self, text: str) -> bool:
+        # JSON writes a backslash before a quote, and a name may have either.
+        letters = plain(text).replace("\\", "")
+        return any(key.replace("\\", "") in letters for key, _ in self._own)
+
+    def _rewritten(self, place: _Place, row_id: int, text: str) -> str:
+        def circles() -> list[set[int]]:
+            ask = "SELECT id FROM players WHERE EXISTS (SELECT 1 FROM {} AS own WHERE own.id = ?"
+            ask = ask.format(place.table) + " AND players.id IN ({})) AND id IN ({})"
+            who = {self._id, *(alias.player for _, alias in self._others)}
+            queries = (ask.format(about, ",".join(map(str, who))) for about in place.about)
+            return [{id_ for (id_,) in self._db.execute(each, (row_id,))} for each in queries]
+
+        def rewrite(value: object, key: str = "") -> object:
+            if isinstance(value, dict) and key != "rules":
+                return {inner: rewrite(each, inner) for inner, each in value.items()}
+            if isinstance(value, list) and key not in ("added", "removed"):
+                return [rewrite(each, key) for each in value]
+            if isinstance(value, str) and (key in _TEXT_KEYS or key.endswith(("_name", "_names"))):
+                return self.scrubbed(value, circles)
+            return value
+
+        if not place.is_json:
+            return self.scrubbed(text, circles)
+        old = json.loads(text)
+        new = rewrite(old)
+        return text if new == old else json.dumps(new, ensure_ascii=False, separators=(",", ":"))
+
+
+def _is_inside(span: Span, other: Span) -> bool:
+    return span != other and other[0] <= span[0] and span[1] <= other[1]

@@ -1,0 +1,99 @@
+"""Finds where free text mentions a person, and not somebody whose name merely contains theirs.
+
+Japanese has no spaces between words. So a name is found by its letters, in any spelling, and then
+judged by its neighbours: letters of its own script make it part of another name (林 in 小林),
+unless they are a title, a particle or a parlor's word (林様, 林遅刻).
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from unicodedata import combining, normalize
+
+from jantaku.language import search_key
+
+Span = tuple[int, int]
+
+_KANJI, _HIRAGANA, _KATAKANA = "[㐀-鿿豈-﫿々〆ヶ𠀀-𲎯]", "[ぁ-ゖゝゞー]", "[ァ-ヺヽヾー]"
+_SPACED = r"[0-9A-Za-zÀ-ÖØ-öø-ԯ]"
+_SCRIPTS = (_KANJI, _HIRAGANA, _KATAKANA, _SPACED)
+# The lengths from which a name is a full one, which no longer name is likely to begin with.
+_FULL = {_KANJI: 4, _HIRAGANA: 6, _KATAKANA: 6}
+_WORDS = (
+    "本日|昨日|本人|会員|選手|店長|社長|先生|担当|退会|申告|確認|依頼|希望|指摘|要望|連絡|遅刻|早退|欠席|"
+    "退席|離席|着席|交代|代走|本走|放銃|和了|反則|違反|入力|修正|訂正|来店|退店|専用|予約|優勝|記念|追悼|"
+    "東家|南家|西家|北家|起家|チョンボ|リーチ|ロン|ツモ|チップ|スタッフ|テンパイ|ノーテン|から|より"
+)
+_BEFORE = re.compile(rf"(?:{_WORDS}|[席卓対客親故がのはをにともへでや])$")
+_AFTER = re.compile(
+    rf"{_WORDS}|さん|さま|くん|ちゃん|サン|サマ|クン|チャン|プロ|[様氏君殿杯卓用宛誤がのはをにともへでや]"
+)
+_ROUND = re.compile(r"[東南西北]\d局")
+_NUMBER_CUE = re.compile(r"(?:会員|番号|\b(?:no|id|member|number)|#)[\s.:#は]*$", re.IGNORECASE)
+_UNIT = re.compile(r"[,.:/-]\d|\s*(?:番席|番卓|本場|[点局翻飜符枚卓回位人分秒時円年月日])")
+_NEAR = 12
+
+
+def plain(text: str) -> str:
+    """Returns the form in which texts are compared. Voicing marks and accents stand apart."""
+    return normalize("NFD", search_key(text))
+
+
+def name_spans(text: str, name: str) -> Iterator[Span]:
+    """Yields each place where the text has this name as a word of its own."""
+    for start, end in _occurrences(text, name):
+        before, found, after = _around(text, start, end)
+        goes_back = not _BEFORE.search(before) and _runs_on(found, found[0], before[::-1])
+        goes_on = not _AFTER.match(after) and _runs_on(found, found[-1], after)
+        if not (goes_back or goes_on or _ROUND.match(found + after)):
+            yield start, end
+
+
+def number_spans(text: str, number: str) -> Iterator[Span]:
+    """Yields each place that has this member number, and not a score or a count of that value."""
+    for start, end in _occurrences(text, number):
+        before, found, after = _around(text, start, end)
+        cued = _NUMBER_CUE.search(before)
+        if re.match(rf"-?{_SPACED}", after) or (re.search(rf"{_SPACED}-?$", before) and not cued):
+            continue
+        if cued or not found.isdecimal():
+            yield start, end
+        elif not (_UNIT.match(after) or re.search(r"\d[,.:/]$", before)):
+            no_score = len(found) > 2 and (found[0] == "0" or not found.endswith("00"))
+            if no_score or (before.endswith("(") and after.startswith(")")):
+                yield start, end
+
+
+def replaced(text: str, spans: Iterable[Span], mark: str) -> str:
+    """Returns the text with one mark in place of each span, or of several that overlap."""
+    kept, done = [], 0
+    for start, end in sorted(spans):
+        if start >= done:
+            kept += [text[done:start], mark]
+        done = max(done, end)
+    return "".join(kept) + text[done:]
+
+
+def _occurrences(text: str, name: str) -> Iterator[Span]:
+    letters = [(letter, place) for place, each in enumerate(text) for letter in plain(each)]
+    whole, wanted = "".join(letter for letter, _ in letters), plain(name)
+    for found in re.finditer(f"(?={re.escape(wanted)})", whole) if wanted else ():
+        end = found.start() + len(wanted)
+        if not (end < len(whole) and combining(whole[end])):
+            yield letters[found.start()][1], letters[end - 1][1] + 1
+
+
+def _around(text: str, start: int, end: int) -> tuple[str, str, str]:
+    """Returns what comes before a span, the span and what follows it, in the usual widths."""
+    before, after = text[max(start - _NEAR, 0) : start], text[end : end + _NEAR]
+    return normalize("NFKC", before), normalize("NFKC", text[start:end]), normalize("NFKC", after)
+
+
+def _runs_on(name: str, edge: str, beyond: str) -> bool:
+    """Tells whether the letters beyond one edge of a name make another name of it."""
+    for script in _SCRIPTS:
+        if re.match(script, edge) and (run := re.match(f"{script}+", beyond)):
+            if script not in _FULL or len("".join(name.split())) < _FULL[script]:
+                return True
+            # Kanji words come in pairs, so an odd one out is the name's: 健太郎, 大久保.
+            return len(run[0]) % 2 == 1 if script == _KANJI else len(run[0]) <= 2
+    return False

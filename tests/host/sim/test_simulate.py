@@ -33,8 +33,8 @@ RECORDS = [
     },
     {"rules": "zoo-4p", "start": LAST, "events": [ron(1, 3, 1, 30), STOP]},
     {
-        "rules": "zoo-4p",
-        "start": {"scores": [25050, 24950, 25000, 25000]},
+        "rules": "m-league",
+        "start": {"scores": [825000, -775000, 25000, 25000]},
         "events": [tsumo(1, yakuman=1, liable=(2, "daisangen"))],
     },
     {
@@ -55,9 +55,9 @@ RECORDS = [
 COMPARED = ("status", "round", "dealer", "honba", "deposits", "scores", "chips", "results", "error")
 
 
-def answers(command, records):
+def answers(command, records, *options):
     lines = "".join(json.dumps(record) + "\n" for record in records)
-    result = CliRunner().invoke(app, [command, "-", "--json"], input=lines)
+    result = CliRunner().invoke(app, [command, "-", "--json", *options], input=lines)
     return result, [json.loads(line) for line in result.stdout.splitlines()]
 
 

@@ -15,6 +15,7 @@ from jantaku.sim.players import Players
 from jantaku.sim.visitor.moves import Moves
 from jantaku_firmware.sim.quick import QuickRig
 from jantaku_firmware.table.keys import Key
+from tests.host.parlor.evening import evening  # noqa: F401
 
 PATIENCE_S = 120
 
@@ -101,6 +102,27 @@ def test_the_page_explains_booking_and_lets_a_visitor_stop_waiting(visitor):
     (path,) = re.findall(r"<button [^>]*(/api/visitor/\w+)[^>]*>Stop waiting", page("en"))
     assert visitor.post(path).status_code == 204
     assert "Take this table" in page("en")
+
+
+def test_what_the_page_says_books_a_hand_and_begins_the_next_game(evening):  # noqa: F811
+    at = evening("marchao-3p").start()
+    moves, games = Moves(at.players), at.store.games
+
+    def stored():
+        at.rig.settle()
+        return [len(g.state.hands) for g in games(status=None, table_id=None, after=0, limit=9)]
+
+    moves.pay(2, 1, 8000)
+    at.wait(32)
+    assert stored() == [1]
+    at.players.next_walls()
+    at.wait(120)
+    moves.pay(0, 1, 48000)
+    at.players.confirm()
+    assert stored() == [2]
+    at.players.lay_out()
+    at.players.press(2, Key.DEALER)
+    assert stored() == [2, 0]
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """`jantaku simulate`: as `replay`, but each record is played out on a simulated table."""
 
+from typing import Annotated
+
 import typer
 
 from jantaku.cli.options import AsJson, Lang, RecordsFile
@@ -7,13 +9,37 @@ from jantaku.language import Language
 
 app = typer.Typer()
 
+Builds = Annotated[
+    bool,
+    typer.Option(
+        "--builds", help="Play acts on the whole table, building every set. It is much slower."
+    ),
+]
+
 
 @app.command()
-def simulate(file: RecordsFile, as_json: AsJson = False, language: Lang = Language.EN) -> None:
+def simulate(
+    file: RecordsFile,
+    as_json: AsJson = False,
+    language: Lang = Language.EN,
+    builds: Builds = False,
+) -> None:
     """Play game records on a simulated table: keys, trays, firmware, serial port and daemon."""
     from jantaku.cli.records import answer_records
     from jantaku.cli.simulator import simulator
+    from jantaku.game.answer import Answer
+    from jantaku.game.state import State
+    from jantaku.rules.model import Rules
+    from jantaku.sim.acts import TableRecord, play_quickly
     from jantaku.sim.workbench import workbench
 
+    def play(rules: Rules, record: TableRecord) -> tuple[State, Answer]:
+        if not record.acts:
+            return bench.play(rules, record)
+        if not builds:
+            return play_quickly(rules, record.acts)
+        with workbench() as new_bench:
+            return new_bench.play_acts(rules, record.acts)
+
     with simulator(), workbench() as bench:
-        answer_records(file, bench.play, as_json=as_json, language=language)
+        answer_records(file, play, as_json=as_json, language=language, model=TableRecord)

@@ -95,7 +95,13 @@ def read_record(text: bytes, model: type[AnyRecord] = Record) -> AnyRecord:  # t
 
 def _parsed(text: bytes) -> object:
     try:
-        return json.loads(text.decode("utf-8-sig"), parse_float=_number)
+        parsed = json.loads(text.decode("utf-8-sig"), parse_float=_number)
+        if not isinstance(parsed, list):
+            return parsed
+        cause = Words(
+            "[ ] で囲まず、記録を1件ずつ別の行に書いてください（jq '.[]' で変換できます）",
+            "is a list; write each record on lines of its own, as jq '.[]' does",
+        )
     except UnicodeDecodeError:
         cause = NOT_UTF8
     except json.JSONDecodeError as error:

@@ -101,7 +101,8 @@ def test_an_impossible_start_is_refused(rules, start):
     ("line", "cause"),
     [
         (b"{", "not JSON.*line 1, column 2"),
-        (b"[]", "must be a table"),
+        (b"7", "must be a table"),
+        (b"[]", "is a list; write each record"),
         (b'{"rules": "zoo-4p"}', "events: is missing"),
         (b'{"rules": 7, "events": []}', "rules: must be text"),
         (b'{"rules": {"name": "x", "players": 5}, "events": []}', "rules.players: must be 3 or 4"),

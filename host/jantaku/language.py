@@ -40,7 +40,7 @@ def side_name(side: int) -> Words:
 
 def players_name(count: int) -> Words:
     """Names the game for three players, or for four."""
-    return Words(f"{'三' if count == 3 else '四'}人打ち", f"{count} players")
+    return Words("三人打ち" if count == 3 else "四人打ち", f"{count} players")
 
 
 _SYSTEM_CAUSES = {

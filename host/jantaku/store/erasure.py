@@ -87,22 +87,25 @@ class Erasure:
         for place in _PLACES:
             table, column = place.table, place.column
             query = f"SELECT id, {column} FROM {table} WHERE {column} NOT NULL AND {place.where}"
-            found = [row for row in self._db.execute(query) if self._may_mention(row[1])]
+            keys = [key for key, _ in self._aliases(in_reason=column == "reason")]
+            found = [row for row in self._db.execute(query) if _may_hold(row[1], keys)]
             for row_id, text in found:
                 if (new := self._rewritten(place, row_id, text)) != text:
                     update = f"UPDATE {table} SET {column} = ? WHERE id = ?"
                     self._db.execute(update, (new, row_id))
 
-    def scrubbed(self, text: str, circles: Circles = list) -> str:
+    def scrubbed(self, text: str, circles: Circles = list, *, in_reason: bool = False) -> str:
         """Returns the text without them.
 
         What is part of another player's name stays. So does a namesake's name, unless the text is
         about the erased player or has a name or number that is theirs alone.
         """
-        own = {span for _, alias in self._own for span in alias.spans(text)}
+        letters, aliases = plain(text), self._aliases(in_reason=in_reason)
+        own = {span for key, alias in aliases if key in letters for span in alias.spans(text)}
         if not own:
             return text
-        others = [(span, alias.player) for _, alias in self._others for span in alias.spans(text)]
+        near = (alias for key, alias in self._others if key in letters)
+        others = [(span, alias.player) for alias in near for span in alias.spans(text)]
         own = {span for span in own if not any(_is_inside(span, other) for other, _ in others)}
         shared = {span for span, _ in others} & own
         if shared and shared == own:
@@ -112,10 +115,9 @@ class Erasure:
                 return text
         return replaced(text, own, ERASED)
 
-    def _may_mention(self, text: str) -> bool:
-        # JSON writes a backslash before a quote, and a name may have either.
-        letters = plain(text).replace("\\", "")
-        return any(key.replace("\\", "") in letters for key, _ in self._own)
+    def _aliases(self, *, in_reason: bool) -> list[tuple[str, Alias]]:
+        """Returns theirs. Outside a reason, digits alone are a table, a year or a score."""
+        return [(key, alias) for key, alias in self._own if in_reason or not key.isdecimal()]
 
     def _rewritten(self, place: _Place, row_id: int, text: str) -> str:
         def circles() -> list[set[int]]:
@@ -135,10 +137,16 @@ class Erasure:
             return value
 
         if not place.is_json:
-            return self.scrubbed(text, circles)
+            return self.scrubbed(text, circles, in_reason=place.column == "reason")
         old = json.loads(text)
         new = rewrite(old)
         return text if new == old else json.dumps(new, ensure_ascii=False, separators=(",", ":"))
+
+
+def _may_hold(text: str, keys: list[str]) -> bool:
+    # JSON writes a backslash before a quote, and a name may have either.
+    letters = plain(text).replace("\\", "")
+    return any(key.replace("\\", "") in letters for key in keys)
 
 
 def _is_inside(span: Span, other: Span) -> bool:

@@ -161,3 +161,9 @@ def test_staff_remove_a_double_without_games_and_no_text_changes(api):
     assert [player["id"] for player in api.read("/players")["items"]] == [real]
     assert api.read(f"/tables/{table}")["seating"][0]["player"] is None
     assert reasons(api, game) == ["林さん"]
+
+
+def test_a_table_keeps_a_name_that_is_also_a_member_number(counter, api):
+    api.ok("POST", "/tables", {"rules": "tenhou-4p", "name": "101"})
+    erase(counter, add(api, "林", "101"))
+    assert api.read("/tables/1")["name"] == "101"

@@ -19,7 +19,8 @@ def own_up_to_restore(store: Store, now: datetime) -> None:
         with store.transaction():
             store.high_water.skip_lost_ids()
             for row in store.tables():
-                Table(store, row).tell_staff(NoticeKind.RESTORED, words, now)
+                if not row.archived:
+                    Table(store, row).tell_staff(NoticeKind.RESTORED, words, now)
         log.warning("%s", words.en)
     store.high_water.note()
 

@@ -98,7 +98,9 @@ class Table:
     @property
     def let(self) -> Use | None:
         """Returns the let of whoever plays here, even if the table was closed during their game."""
-        return self.row.use if self.row.use.kind is UseKind.LET else self.memory.interrupted_let
+        if self.row.use.kind is UseKind.LET:
+            return self.row.use
+        return self.memory.interrupted_let if self.playing else None
 
     @property
     def proposal(self) -> Proposal | None:
@@ -207,6 +209,8 @@ class Table:
 
     def start_game(self, first_dealer: int, start: Start, at: datetime) -> Game:
         """`first_dealer` is the side of seat 0. Raises `Refusal` for a start that cannot be."""
+        # The press that begins this game may have ended the last.
+        self.save_bookings(at)
         self.return_rules(at)
         memory, rules = self.memory, self.rules
         sides = self.sides_from(first_dealer) if first_dealer in self.seated else self.seated

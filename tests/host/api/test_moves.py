@@ -156,6 +156,14 @@ def test_a_move_is_refused_if_either_table_has_changed(api):
         assert api.refused("POST", "/games/1/move", move | {field: 1}) == (409, "stale")
 
 
+def test_a_hand_that_is_paid_after_the_preview_is_not_booked_unseen(api, players):
+    move = {"revision": api.read("/games/1")["revision"], "table": add_table(api)}
+    move["scores"] = api.ok("POST", "/games/1/move", move, preview=True)["scores"]
+    players.hand_over(2, 1, 8000)
+    players.table.settle()
+    assert api.refused("POST", "/games/1/move", move) == (409, "stale")
+
+
 @pytest.mark.parametrize("own", ["zoo-4p", "zoo-3p"])
 @pytest.mark.parametrize("how", ["end", "void", "move"])
 def test_the_other_table_gets_its_own_rules_back(tmp_path, own, how):

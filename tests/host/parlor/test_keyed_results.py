@@ -154,6 +154,15 @@ def test_the_last_dealer_answers_with_one_key(evening, stops, lamp):
     assert at.booked[-1].type == ("stop" if stops else "continue")
 
 
+def test_a_last_dealer_who_spins_for_the_next_game_has_stopped(evening):
+    at = evening().start(round="S4", scores=(40000, 20000, 15000, 25000))
+    at.players.declare(win({"seat": 3, "han": 1, "fu": 30}, off=1))
+    at.players.pay_as_asked()
+    at.players.press(3, Key.ROULETTE)
+    at.wait(15)
+    assert [at.store.game(each).status for each in (1, 2)] == ["finished", "playing"]
+
+
 def test_results_stay_lit_until_starting_totals_and_one_press_begin_the_next_game(evening):
     at = evening().start(round="S4", scores=(40000, 20000, 15000, 25000))
     at.players.declare(RON)

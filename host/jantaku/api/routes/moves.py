@@ -1,6 +1,9 @@
 """Moves a game to another table."""
 
+from typing import Annotated
+
 from fastapi import APIRouter
+from pydantic import Field, StrictInt
 
 from jantaku.api.access import STAFF
 from jantaku.api.fields import Id, PathId, SideNumber
@@ -8,9 +11,11 @@ from jantaku.api.routes.games import GameChange, Preview, change_game
 from jantaku.api.site import Here
 from jantaku.api.views import Game
 from jantaku.api.writing import Write
+from jantaku.game.walls import SIDES
 from jantaku.parlor import moves
-from jantaku.parlor.declined import check_revision
+from jantaku.parlor.declined import check_revision, stale
 from jantaku.parlor.floor import find_table
+from jantaku.parlor.games import find_game
 from jantaku.store.rows import GameRow
 from jantaku.store.trail import Author
 
@@ -25,6 +30,8 @@ class Move(GameChange):
     """If given, it must be that of the table that the game goes to."""
     table_before_revision: Id | None = None
     """If given, it must be that of the table that the game leaves."""
+    scores: Annotated[tuple[StrictInt, ...], Field(max_length=SIDES)] | None = None
+    """If given, those of a preview: a hand that has been paid since then makes the move stale."""
 
 
 @router.post("/{game_id}/move")
@@ -38,5 +45,10 @@ async def move_game(
         for table_id, revision in tables.items():
             check_revision(find_table(site.parlor, table_id).row.revision, revision)
         moves.move(site.parlor, row, move.table, move.first_dealer, author)
+        if move.scores not in (None, find_game(site.parlor, game_id).state.scores):
+            raise stale(
+                "確認した後に点棒が動きました。最新の内容を確かめて、やり直してください。",
+                "Sticks have moved meanwhile. Look at the move again, and retry.",
+            )
 
     return change_game(write, game_id, move, preview, do)

@@ -1,12 +1,11 @@
 """Follows a table whose staff have switched between three and four players by key."""
 
 from datetime import datetime
-from functools import cache
 
 from jantaku.game.walls import SIDES
 from jantaku.language import Words, players_name, side_name
 from jantaku.parlor.table import Table
-from jantaku.rules.loader import load_rules, preset_names
+from jantaku.rules.family import sibling
 from jantaku.rules.model import Rules
 from jantaku.sheets.terms import joined, rules_title
 from jantaku.store.notices import NoticeKind
@@ -17,7 +16,6 @@ _SWITCHED = Words(
     "The table was switched to {players} by key. Its rules are {rules}.",
 )
 _UNSEATED = Words("{side}の方は退席になりました。", "Whoever was at {side} is no longer seated.")
-_preset = cache(load_rules)
 
 
 def other_rules(table: Table) -> Rules:
@@ -26,8 +24,7 @@ def other_rules(table: Table) -> Rules:
     for kept in (table.own_rules, table.fittings.get(table.id).other_rules):
         if kept and kept.players == players:
             return kept
-    sibling = f"{table.rules.name.partition('-')[0]}-{players}p"
-    return _preset(sibling if sibling in preset_names() else f"tenhou-{players}p")
+    return sibling(table.rules)
 
 
 def reseated(table: Table, other: Rules, empty_side: int) -> tuple[Rules, Setup]:

@@ -68,6 +68,13 @@ def test_rules_come_from_presets_and_the_rules_folder_and_no_other_path(api, tmp
     assert (listed["当店"]["preset"], listed["marchao-3p"]["players"]) == (False, 3)
 
 
+def test_a_house_file_switches_to_three_within_the_family_that_it_extends(counter, api, tmp_path):
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules/house.toml").write_text('extends = "chanta-4p"')
+    api.ok("POST", "/tables", {"rules": "house"})
+    assert counter.client("technician").read("/tables/1/fittings")["other_rules"] == "chanta-3p"
+
+
 def test_players_are_found_by_any_width_or_case_and_by_the_parlors_own_id(api):
     player(api, "山田 タロウ", external_id="M-1")
     player(api, "Alice")

@@ -29,8 +29,11 @@ def refusal_number(refusal: Refusal) -> int:
 
 
 def keyed_event(keeper: Scorekeeper, sides: Sequence[int], form: Form) -> Event:
-    """Returns the form's event, in which a player in riichi is tenpai without being keyed."""
-    event = event_of(keeper.rules, sides, form)
+    """Returns the form's event, in which a player in riichi is tenpai without being keyed.
+
+    `sides` has the side of each seat. Raises `Refusal` for a form that makes no event.
+    """
+    event = _as_keyed(keeper.rules, sides, form)
     if not isinstance(event, Draw):
         return event
     # It may name the draw that was just read from the sticks, whose riichi are booked already.
@@ -51,8 +54,7 @@ def _with_tenpai(draw: Draw, seats: Sequence[int]) -> Draw:
     return draw.model_copy(update={"tenpai": tuple(sorted({*draw.tenpai, *seats}))})
 
 
-def event_of(rules: Rules, sides: Sequence[int], form: Form) -> Event:
-    """`sides` has the side of each seat. Raises `Refusal` for a form that makes no event."""
+def _as_keyed(rules: Rules, sides: Sequence[int], form: Form) -> Event:
     try:
         return _event(rules, sides, form)
     except ValidationError:

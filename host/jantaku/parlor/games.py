@@ -18,6 +18,7 @@ from jantaku.parlor.floor import check_idle, find_table
 from jantaku.parlor.names import seat_names
 from jantaku.parlor.parlor import Parlor
 from jantaku.parlor.table import Game, Table
+from jantaku.parlor.tournament_warnings import part_of
 from jantaku.store.rows import GameRow, GameStatus, Occupant, UseKind
 from jantaku.store.trail import Action, Author, Step
 
@@ -134,12 +135,16 @@ def _touches(step: Step, hand: int) -> bool:
 
 
 def plays_on(parlor: Parlor, row: GameRow, hand: int) -> bool:
-    """Tells whether a correction of this hand that takes the end away would resume play."""
+    """Tells whether a correction of this hand that takes the end away would resume play.
+
+    A tournament may have gone on from a result at once, so its games wait to be told.
+    """
     if not on_its_table(parlor, row):
         return False
-    fresh = row.ended_at is None or parlor.clock.now() - row.ended_at < JUST_ENDED
-    takes_back_the_end = hand == len(row.state.hands)
-    return takes_back_the_end or (fresh and not was_kept_finished(row.events))
+    if row.ended_at is None or hand == len(row.state.hands):
+        return True
+    fresh = parlor.clock.now() - row.ended_at < JUST_ENDED
+    return fresh and not (was_kept_finished(row.events) or part_of(parlor.store, row))
 
 
 def as_corrected(parlor: Parlor, row: GameRow, old: Ledger, fix: Fix) -> Ledger:

@@ -21,6 +21,9 @@ def propose(table: Table, win: Win, now: datetime) -> None:
     """The table asks the first winner."""
     game, memory = game_for(table), table.memory
     before, _ = game.keeper.preview(win)
+    asked = table.proposal
+    if asked and (asked.win, asked.hand) == (win, len(before.hands)) and is_fresh(table, now):
+        return  # A phone that got no answer has sent it again.
     if memory.confirming and (table.proposal is None or is_fresh(table, now)):
         raise conflict(
             "卓に確認が表示されています。先に卓のキーで答えてください。",

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from jantaku.game.engine import apply
+from jantaku.game.engine import apply, replay
 from jantaku.game.events import Continue, Draw, Riichi, Sticks, Win, Winner
 from jantaku.game.ranks import ranks
-from jantaku.game.record import Start
+from jantaku.game.record import Record, Start
 from jantaku.game.refusal import Refusal
 from jantaku.game.scorekeeper.ledger import Ledger
 from jantaku.game.state import Status
@@ -29,10 +29,10 @@ def random_win(rules, state, random):
     return win(seat, random.choice((None, other)), random.choice(values[2:10]))
 
 
-def random_game(rules, random):
+def random_game(rules, random, most=8):
     """Its wins are read from the sticks."""
     ledger = Ledger(rules, Start(), ())
-    while (state := ledger.states[-1]).status is not Status.FINISHED and len(state.hands) < 8:
+    while (state := ledger.states[-1]).status is not Status.FINISHED and len(state.hands) < most:
         if state.status is Status.DEALER_CHOICE:
             event = Continue()
         elif (roll := random.random()) < 0.3:
@@ -65,6 +65,24 @@ def test_any_hand_can_be_sent_back_unchanged_or_made_another(name):
         else:
             assert new.hands[:hand] == before.hands
             assert len(new.hands) == len(old.states[-1].hands) or new.status is Status.FINISHED
+
+
+@pytest.mark.parametrize("name", ["tenhou-4p-east", "marchao-3p", "white-4p"])
+def test_a_finished_game_stays_finished_and_can_be_corrected_back(name):
+    rules, random = load_rules(name), Random(name)
+    old = random_game(rules, random, most=100)
+    hands, restored = hands_of(old)[:-1], 0
+    for hand, events in enumerate(hands):
+        before = next(state for state in old.states if len(state.hands) == hand)
+        with suppress(Declined):
+            other = [random_win(rules, before, random)]
+            new = corrected(old, Start(), hand, other, drop_later_hands=False)
+            results = replay(rules, Record(rules=rules, events=new.events)).results
+            assert results == new.states[-1].results is not None
+            back = corrected(new, Start(), hand, events, drop_later_hands=False)
+            assert back.states[-1].status is Status.FINISHED
+            restored += back.states[-1].results == old.states[-1].results
+    assert restored
 
 
 @pytest.mark.parametrize("name", preset_names())

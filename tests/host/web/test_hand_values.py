@@ -86,7 +86,7 @@ def test_a_phone_shows_a_win_by_its_tiles_and_value_before_and_after_sending(sho
     form = RON | {"by_tiles": "true"}
     assert "Ume: " in page(f"{path}/win/0/preview", form | {"taps": "chi:1s " + taps})
     preview = page(f"{path}/win/0/preview", form | {"taps": "pon:7z " + taps})
-    send(shop, call_in(preview))
+    assert send(shop, call_in(preview)) == send(shop, call_in(preview))
     for shown in (preview, page(path)):
         assert "5 筒 Winning tile 中 中 中 Pon 7 索 8 索 9 索 Chi" in text(shown)
         assert "1 han 30 fu · 1,000" in text(shown)

@@ -10,6 +10,7 @@ import pytest
 from jantaku.game.engine import replay
 from jantaku.game.record import read_record
 from tests.host.api.counter import ron
+from tests.host.api.test_tournaments import at_one_table, totals
 from tests.host.web.browser import shop  # noqa: F401
 from tests.host.web.test_forms import RON, api, call_in, page, send, submit  # noqa: F401
 
@@ -78,6 +79,28 @@ def test_a_game_still_on_its_table_plays_on_if_it_has_just_ended(shop, api, minu
     shop.clock.at += timedelta(minutes=minutes)
     game = api.change(1, "corrections", hand=0, events=[ron(1, 0, 6)], play_on=asked)
     assert game["status"] == status
+
+
+def test_a_tournaments_game_stays_finished_and_its_pages_name_the_tournament(shop, api, page):
+    _, game = at_one_table(shop)
+    first = api.change(game, "events", event={"type": "draw", "tenpai": [1]})
+    api.change(game, "events", event={"type": "end"})
+    before = totals(api)
+    shown = page(f"/games/{game}/corrections/0/preview", HANEMAN)
+    assert "This counts in" in shown
+    assert (totals(api), api.read(f"/games/{game}")["scores"]) == (before, first["scores"])
+    assert send(shop, call_in(shown))["status"] == "finished"
+    assert totals(api) != before
+    assert 'href="/tournaments/1"' in page(f"/games/{game}")
+    assert "The tournament has no result" in page(f"/games/{game}/void")
+
+
+def test_a_games_page_adds_up_and_shows_unknown_chips_as_unknown(api, page):
+    api.new_game(ron(1, 0, 2), {"type": "riichi", "seat": 2}, {"type": "end"}, rules="zoo-4p")
+    closing = page("/games/1").partition("hand closing")[2]
+    assert "Side 3 → table: riichi" in closing
+    assert "Chips" in closing
+    assert "?" in closing.partition("Chips")[2].partition("</div>")[0]
 
 
 def test_a_game_cannot_play_on_once_the_next_has_begun(shop, api, page):

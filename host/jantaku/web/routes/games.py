@@ -9,9 +9,10 @@ from jantaku.api.access import STAFF, VIEWER
 from jantaku.api.fields import Day, Paged, PathId, PathSide, QueryId
 from jantaku.api.routes.history import list_games
 from jantaku.parlor.declined import no_such
-from jantaku.parlor.games import find_game, on_its_table
+from jantaku.parlor.games import find_game
 from jantaku.parlor.players import find_player
 from jantaku.parlor.tournament_warnings import part_of
+from jantaku.store.rows import GameStatus
 from jantaku.web.drawing import drawing
 from jantaku.web.game_sheet import game_sheet
 from jantaku.web.routes.tables import MOST_CANDIDATES
@@ -48,7 +49,7 @@ async def game_page(visit: Visiting, game_id: PathId) -> Response:
         game=game_sheet(visit, row),
         table=drawing(site, row.table_id),
         part=part_of(site.store, row),
-        present=on_its_table(site.parlor, row) is not None,
+        present=row.status is GameStatus.PLAYING,
     )
 
 

@@ -23,11 +23,8 @@ from jantaku.rules.flow import AbortReason
 from jantaku.rules.model import Rules
 from jantaku.rules.penalties import FoulKind
 from jantaku.rules.problems import contradictory, problems_in
-from jantaku.rules.section import Limit
-from jantaku.scoring.possible import is_possible, least_han
+from jantaku.scoring.possible import is_possible
 from jantaku.scoring.value import needs_fu, of_yakuman, yakuman_chips
-from jantaku.sheets import terms
-from jantaku.web.event_words import yakuman_words
 from jantaku.web.tapped_hand import MAX_TAPS_LENGTH, TappedHand
 
 MOST_WINNERS = 3
@@ -50,7 +47,6 @@ Seat = Annotated[int, Field(ge=0, le=3)]
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 _NO_WINNER = Words("和了した人を選んでください。", "Choose the winner.")
 _NO_DISCARDER = Words("放銃した人を選んでください。", "Choose who dealt in.")
-_COUNTED = Words("数え役満", "counted yakuman")
 _NO_VALUE = Words("点数を入力してください。", "Give the hand's value.")
 NO_SCORES = Words("全員の持ち点を入力してください。", "Give everybody's score.")
 _RON, _TSUMO = Words("ロン", "ron"), Words("ツモ", "tsumo")
@@ -282,33 +278,6 @@ class HandForm(BaseModel):
                 ),
             ],
         }
-
-
-def value_choices(rules: Rules, chosen: str, honba: int = 0) -> dict[str, Words]:
-    """Each han below a mangan, and then the limits. What was booked is among them."""
-    scoring = rules.scoring
-    hans = {han: terms.han(han) for han in range(scoring.han_needed(honba), scoring.mangan_han)}
-    for limit in (Limit.MANGAN, Limit.HANEMAN, Limit.BAIMAN, Limit.SANBAIMAN):
-        hans[getattr(scoring, f"{limit}_han")] = terms.LIMITS[limit]
-    if scoring.yakuman_han:
-        hans[scoring.yakuman_han] = _COUNTED
-    if chosen.isdigit():
-        hans.setdefault(int(chosen), terms.han(int(chosen)))
-    choices = {str(han): hans[han] for han in sorted(hans)} | {"y1": terms.LIMITS[Limit.YAKUMAN]}
-    for count in sorted(
-        {*[2, 3] * scoring.yakuman_add_up, int(chosen.partition("y")[2] or 1)} - {1}
-    ):
-        choices[f"y{count}"] = yakuman_words(count)
-    return choices
-
-
-def fu_choices(rules: Rules, chosen: int) -> dict[int, dict[str, int | None]]:
-    """Returns each fu, with the han that its ron and its tsumo need. The booked one is there."""
-    least = {
-        fu: {way: least_han(rules, fu, tsumo=way == "tsumo") for way in ("ron", "tsumo")}
-        for fu in sorted({*terms.USUAL_FU, chosen})
-    }
-    return {fu: ways for fu, ways in least.items() if fu == chosen or any(ways.values())}
 
 
 def _given(value: object, next_step: Words) -> object:

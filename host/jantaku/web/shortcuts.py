@@ -10,8 +10,9 @@ from jantaku.parlor.declined import Declined
 from jantaku.rules.model import Rules
 from jantaku.scoring.value import needs_fu
 from jantaku.sheets import terms
-from jantaku.web.hand_form import Unfinished, WinnerForm, value_choices
+from jantaku.web.hand_form import Unfinished, WinnerForm
 from jantaku.web.previews import BookedHand, Preview
+from jantaku.web.value_choices import value_choices
 
 _IT_WAS = Words("{value}に直す", "It was {value}")
 _DEALT_IN = Words("放銃を{name}に直す", "{name} dealt in")

@@ -15,6 +15,7 @@ from tests.host.web.browser import shop  # noqa: F401
 from tests.host.web.test_forms import RON, api, call_in, page, send, submit  # noqa: F401
 
 BUST = {"type": "win", "from": 0, "winners": [{"seat": 1, "yakuman": 2}]}
+NOTEN = {"type": "draw", "tenpai": []}
 KEPT = "stays finished, on the corrected scores"
 HANEMAN = RON | {"0.value": 6}
 
@@ -83,12 +84,14 @@ def test_a_game_still_on_its_table_plays_on_if_it_has_just_ended(shop, api, minu
 
 def test_a_tournaments_game_stays_finished_and_its_pages_name_the_tournament(shop, api, page):
     _, game = at_one_table(shop)
-    first = api.change(game, "events", event={"type": "draw", "tenpai": [1]})
-    api.change(game, "events", event={"type": "end"})
+    while not (first := api.change(game, "events", event=NOTEN))["results"]:
+        last = len(first["state"]["hands"])
     before = totals(api)
-    shown = page(f"/games/{game}/corrections/0/preview", HANEMAN)
+    dealer_wins = HANEMAN | {"0.seat": 3, "0.value": 1}
+    assert KEPT in page(f"/games/{game}/corrections/{last}/preview", {"outcome": "undo"})
+    shown = page(f"/games/{game}/corrections/{last}/preview", dealer_wins)
     assert "This counts in" in shown
-    assert (totals(api), api.read(f"/games/{game}")["scores"]) == (before, first["scores"])
+    assert (totals(api), api.read(f"/games/{game}")) == (before, first)
     assert send(shop, call_in(shown))["status"] == "finished"
     assert totals(api) != before
     assert 'href="/tournaments/1"' in page(f"/games/{game}")

@@ -20,7 +20,7 @@ from jantaku.parlor.table import Game
 from jantaku.parlor.tournament_warnings import PartInTournament, part_of
 from jantaku.store.rows import GameRow, GameStatus
 from jantaku.store.trail import Author
-from jantaku.web import event_words, hand_form, previews, tapped_hand
+from jantaku.web import event_words, previews, tapped_hand, value_choices
 from jantaku.web.hand_form import HandForm, Unfinished
 from jantaku.web.previews import BookedHand, Preview, Unchanged
 from jantaku.web.shortcuts import shortcuts
@@ -39,7 +39,7 @@ def render_form(visit: Visit, template: str, row: GameRow, **values: object) -> 
         row=row,
         rules=row.rules,
         names=visit.names(row),
-        hand_form=hand_form,
+        offers=value_choices,
         tapped_hand=tapped_hand,
         event_words=event_words,
         **values,

@@ -56,6 +56,8 @@ class Preview(NamedTuple):
     """Later hands that go, because the game ends sooner."""
     newly_kept: bool = False
     """The game loses the reason why it ended, and stays finished."""
+    wrong_sticks: bool = False
+    """The game would be ended while its trays are wrong, perhaps for a hand that is not booked."""
 
     @property
     def wins(self) -> list[ShownWin]:
@@ -217,7 +219,10 @@ def entry(parlor: Parlor, row: GameRow, state: State, form: HandForm) -> Preview
     }
     call = Call("POST", f"{PREFIX}/games/{row.id}/events", dict(body))
     act = partial(games.enter, parlor, row, [*riichis, event])
-    return Preview(before, after, _hand(after, len(before.hands)), [event], call, act)
+    game = games.on_its_table(parlor, row)
+    wrong = isinstance(event, EndGame) and game is not None and game.debts[1]
+    hand = _hand(after, len(before.hands))
+    return Preview(before, after, hand, [event], call, act, wrong_sticks=wrong)
 
 
 def _hand(state: State, index: int) -> Hand | None:

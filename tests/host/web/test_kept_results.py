@@ -99,11 +99,22 @@ def test_a_tournaments_game_stays_finished_and_its_pages_name_the_tournament(sho
 
 
 def test_a_games_page_adds_up_and_shows_unknown_chips_as_unknown(api, page):
-    api.new_game(ron(1, 0, 2), {"type": "riichi", "seat": 2}, {"type": "end"}, rules="zoo-4p")
+    api.new_game(ron(1, 0, 2), {"type": "riichi", "seat": 2}, {"type": "end"}, rules="marchao-3p")
     closing = page("/games/1").partition("hand closing")[2]
     assert "Side 3 → table: riichi" in closing
-    assert "Chips" in closing
-    assert "?" in closing.partition("Chips")[2].partition("</div>")[0]
+    assert closing.partition("Chips")[2].count("<span>unknown</span>") == 3
+
+
+def test_ending_a_game_warns_of_a_wrongly_paid_hand_that_is_not_booked(shop, api, page):
+    players = shop.table()
+    players.begin_game()
+    api.change(1, "events", event=NOTEN)
+    players.next_walls()
+    players.table.wait(35_000)
+    assert "do not match" not in page("/games/1/entry/1/preview", {"outcome": "end"})
+    players.hand_over(0, 2, 4100)
+    players.table.wait(35_000)
+    assert "do not match" in page("/games/1/entry/1/preview", {"outcome": "end"})
 
 
 def test_a_game_cannot_play_on_once_the_next_has_begun(shop, api, page):

@@ -134,7 +134,7 @@ def test_an_evening(browser, shop, size, language):  # noqa: F811
         expect(desk.page.locator(".notice")).to_contain_text(desk.say("ゲーム終了", "Game ended"))
         desk.look("reports", "/reports")
         rows = desk.page.locator("#by-player tbody tr")
-        expect(rows.locator("a")).to_have_text([NAMES[1], NAMES[2], NAMES[3], NAMES[0]])
+        expect(rows.locator("button")).to_have_text([NAMES[1], NAMES[2], NAMES[3], NAMES[0]])
         expect(desk.page.locator("#by-table tfoot td")).to_have_text(["1", "0", "4", "0"])
         with desk.page.expect_download() as download:
             desk.page.locator("#by-player [download]").click()

@@ -1,24 +1,24 @@
 """A tournament as other programs and the pages get it. Rounds and tables count from 1."""
 
+from collections import Counter
 from datetime import datetime, timedelta
 from typing import Literal
 
 from jantaku.api.site import Site
 from jantaku.game.answer import Reply
 from jantaku.game.walls import SIDES
-from jantaku.language import Words
+from jantaku.language import search_key
 from jantaku.parlor.tournament_games import (
     Progress,
     find_tournament,
     live_results,
-    outdated_warning,
     seats_in,
     typed_scores,
 )
+from jantaku.parlor.tournament_warnings import Caution, Kind, warnings_of
 from jantaku.store.notices import Wording
 from jantaku.tournament.format import CutOff
 from jantaku.tournament.results import Results, is_over
-from jantaku.tournament.seating import outdated_rounds
 from jantaku.tournament.standings import final_totals, side_shares, standings
 
 
@@ -41,6 +41,10 @@ class TournamentSeat(Reply):
     """As it stands, while the game is in play."""
     rank: int | None
     result: int | None
+    penalty: int
+    """The sum of theirs in this round, which is not in `result`."""
+    played_by: str | None
+    """The name that the game has in this seat, where that is somebody else's."""
 
 
 class TournamentTable(Reply):
@@ -64,11 +68,24 @@ class TournamentRound(Reply):
     """Null if it was drawn with real tiles."""
     started_at: datetime | None
     ends_at: datetime | None
+    clock_runs: bool
+    """A table is still to finish. A round that has lost a result is `playing` with no clock."""
     cut_off: CutOff
     """The one that it started with, or will."""
     tables: list[TournamentTable]
     warning: Wording | None
     """Set when the results as they are now would have seated this round otherwise."""
+    outdated: bool
+    """It is only drawn, and cannot start as it is."""
+
+
+class TournamentWarning(Reply):
+    kind: Kind
+    """More may be added."""
+    round: int
+    table: int | None
+    """Null where it is about the round's draw."""
+    text: Wording
 
 
 class TournamentSlot(Reply):
@@ -84,6 +101,13 @@ class TournamentStanding(Reply):
     name: str | None
     total: int
     """Results and penalties before the final."""
+    results: list[int | None]
+    """For each round that has been drawn, the final too. Null where they have none."""
+    penalty: int
+    """What penalties have added to `total`."""
+    final_penalty: int
+    """What those of the final add to `final`."""
+    withdrawn: bool
     rank_sum: int
     final: int | None
     """What places a finalist, once the final is over."""
@@ -94,6 +118,7 @@ class TournamentStanding(Reply):
 
 
 class TournamentPenalty(Reply):
+    id: int
     player: int
     round: int
     amount: int
@@ -102,8 +127,13 @@ class TournamentPenalty(Reply):
 
 class TournamentView(Reply):
     id: int
+    revision: int
+    """Counts its changes, and those of its games' results."""
     title: Wording
     status: Literal["entry", "playing", "finished"]
+    archived: bool
+    warnings: list[TournamentWarning]
+    """Each goes when its cause does."""
     rules: str
     cut_off: CutOff
     tables: tuple[int | None, ...]
@@ -128,18 +158,40 @@ def tournament_view(site: Site, tournament_id: int) -> TournamentView:
 
 
 def names_in(site: Site, progress: Progress) -> Names:
-    players = (site.store.players.get(each.player) for each in progress.tournament.entrants)
-    return {player.id: player.name for player in players if player}
+    """Returns the names of all who have entered or are drawn. Namesakes get their numbers."""
+    tournament = progress.tournament
+    ids = {each.player for each in tournament.entrants}.union(
+        *(r.players for r in tournament.rounds)
+    )
+    players = [player for each in ids if (player := site.store.players.get(each))]
+    count = Counter(search_key(player.name) for player in players)
+    return {
+        player.id: f"{player.name}（{player.external_id}）"
+        if player.external_id and count[search_key(player.name)] > 1
+        else player.name
+        for player in players
+    }
 
 
 def view_of(site: Site, progress: Progress) -> TournamentView:
     tournament, names = progress.tournament, names_in(site, progress)
     format_, over = tournament.format, is_over(tournament, progress.results)
-    outdated = outdated_rounds(tournament, progress.results)
+    warnings = warnings_of(site.store, progress)
     live = live_results(site.parlor.tables, progress)
     return TournamentView(
         id=progress.id,
+        revision=tournament.revision,
         title=Wording.of(format_.title.words),
+        archived=tournament.archived,
+        warnings=[
+            TournamentWarning(
+                kind=kind,
+                round=round_ + 1,
+                table=None if table is None else table + 1,
+                text=Wording.of(words),
+            )
+            for kind, round_, table, words in warnings
+        ],
         status="finished" if over else "playing" if tournament.started else "entry",
         rules=tournament.rules.name,
         cut_off=format_.cut_off,
@@ -159,7 +211,7 @@ def view_of(site: Site, progress: Progress) -> TournamentView:
             for place, each in enumerate(tournament.entrants)
         ],
         rounds=[
-            _round(site, progress, names, index, outdated=index in outdated)
+            _round(site, progress, names, index, warnings)
             for index in range(len(tournament.rounds))
         ],
         standings=_standings(progress, progress.results, names),
@@ -179,11 +231,13 @@ def _slot(progress: Progress, index: int) -> TournamentSlot:
 
 
 def _round(
-    site: Site, progress: Progress, names: Names, index: int, *, outdated: bool
+    site: Site, progress: Progress, names: Names, index: int, warnings: list[Caution]
 ) -> TournamentRound:
     tournament = progress.tournament
     round_, length = tournament.rounds[index], timedelta(minutes=tournament.format.round_minutes)
     began = round_.started_at
+    warning = next((w for w in warnings if (w.round, w.table) == (index, None)), None)
+    unfinished = (table for table, outcome in enumerate(progress.results[index]) if not outcome)
     return TournamentRound(
         name=Wording.of(tournament.round_name(index)),
         status="finished" if all(progress.results[index]) else "playing" if began else "drawn",
@@ -191,11 +245,13 @@ def _round(
         seed=round_.seed,
         started_at=began,
         ends_at=began + length if began else None,
+        clock_runs=bool(began) and not all(progress.had_result(index, each) for each in unfinished),
         cut_off=round_.cut_off or tournament.format.cut_off,
         tables=[
             _table(site, progress, names, index, table) for table in range(len(round_.matches))
         ],
-        warning=Wording.of(outdated_warning(tournament, index)) if outdated else None,
+        warning=Wording.of(warning.words) if warning else None,
+        outdated=bool(warning and not began),
     )
 
 
@@ -210,9 +266,15 @@ def _table(site: Site, progress: Progress, names: Names, index: int, table: int)
         table_id, taken = game.table_id, seats_in(game, players)
         sides = [game.sides[seat] for seat in taken]
         scores = [game.state.scores[seat] for seat in taken]
-    elif not round_.started_at and (table_id := tournament.table_for(table)):
-        empty = site.parlor.tables[table_id].row.setup.empty_side
+    elif not round_.started_at and (planned := tournament.table_for(table)) in site.parlor.tables:
+        assert planned
+        table_id, empty = planned, site.parlor.tables[planned].row.setup.empty_side
         sides = [side for side in range(SIDES) if len(players) == SIDES or side != empty]
+    sitting = [game.occupants[seat].player for seat in seats_in(game, players)] if game else players
+    others = [
+        site.store.players.get(sat) if sat and sat != drawn else None
+        for sat, drawn in zip(sitting, players, strict=True)
+    ]
     seats = [
         TournamentSeat(
             player=player,
@@ -221,12 +283,13 @@ def _table(site: Site, progress: Progress, names: Names, index: int, table: int)
             score=outcome[seat].score if outcome else scores[seat] if scores else None,
             rank=outcome[seat].rank if outcome else None,
             result=outcome[seat].result if outcome else None,
+            penalty=tournament.penalty(player, [index]) if player else 0,
+            played_by=other.name if other else None,
         )
-        for seat, player in enumerate(players)
+        for seat, (player, other) in enumerate(zip(players, others, strict=True))
     ]
-    name = Words("決勝卓", "Final table") if tournament.is_final(index) else None
     return TournamentTable(
-        name=Wording.of(name or tournament.format.table_name(table)),
+        name=Wording.of(tournament.table_name(index, table)),
         table=table_id,
         game=game.id if game else None,
         typed=typed,
@@ -239,12 +302,19 @@ def _standings(progress: Progress, results: Results, names: Names) -> list[Tourn
     tournament = progress.tournament
     finals, shares = final_totals(tournament, results), side_shares(tournament, progress.results)
     prizes = tournament.format.prizes if is_over(tournament, progress.results) else ()
+    last = tournament.qualifying.rounds
+    by_round = [{f.player: f.result for table in each for f in table or ()} for each in results]
+    withdrawn = {each.player for each in tournament.field if each.withdrawn_from}
     return [
         TournamentStanding(
             place=index + 1,
             player=player,
             name=names.get(player),
             total=total,
+            results=[each.get(player) for each in by_round],
+            penalty=tournament.penalty(player, range(last)),
+            final_penalty=tournament.penalty(player, [last]),
+            withdrawn=player in withdrawn,
             rank_sum=sum(game.rank for game in games),
             final=finals.get(player),
             prize=Wording.of(prizes[index].words) if index < len(prizes) else None,

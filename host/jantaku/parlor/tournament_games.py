@@ -1,20 +1,16 @@
 """Reads a tournament's results from its games, as they stand now."""
 
 from collections.abc import Mapping
-from datetime import datetime
 from typing import NamedTuple
 
 from jantaku.game.events import EndGame
 from jantaku.game.settlement import finish
 from jantaku.game.state import End
-from jantaku.language import Words
 from jantaku.parlor.declined import no_such
 from jantaku.parlor.table import Table
-from jantaku.store.notices import NoticeKind
 from jantaku.store.rows import GameRow, GameStatus
 from jantaku.store.store import Store
 from jantaku.tournament.results import Outcome, outcome_of, settle
-from jantaku.tournament.seating import outdated_rounds
 from jantaku.tournament.state import Match, Seats, Tournament, Typed
 
 _COUNTED = (GameStatus.PLAYING, GameStatus.FINISHED)
@@ -90,33 +86,6 @@ def seats_in(game: GameRow, seats: Seats) -> list[int]:
     in_turn = ((turned + drawn) % len(seats) for drawn in range(len(seats)))
     others = (seat for seat in in_turn if seat not in known.values())
     return [known[drawn] if drawn in known else next(others) for drawn in range(len(seats))]
-
-
-def outdated_warning(tournament: Tournament, round_: int) -> Words:
-    name = tournament.round_name(round_)
-    if round_ < tournament.started:
-        return Words(
-            f"修正後の成績では、{name.ja}の卓組が変わっていました。対局は打ったとおりに数えます。",
-            f"{name.en} would have been seated otherwise, with the results as corrected. "
-            "It counts as it was played.",
-        )
-    return Words(
-        f"{name.ja}の抽選の後で、成績か参加者が変わりました。抽選をやり直してください。",
-        f"{name.en} was drawn before the results or the field changed. Draw it again.",
-    )
-
-
-def warn_of_other_seating(store: Store, table: Table, game: GameRow, at: datetime) -> None:
-    """After a change to a game: tells staff if it would have seated a later round otherwise."""
-    players = (who.player for who in game.occupants if who.player)
-    for tournament_id in {each for p in players for each in store.tournaments.entered_by(p)}:
-        _, tournament, games, results = find_tournament(store, tournament_id)
-        played_in = (i for i, rows in enumerate(games) if any(r and r.id == game.id for r in rows))
-        after = next(played_in, len(games))
-        for round_ in outdated_rounds(tournament, results):
-            if round_ > after:
-                words = outdated_warning(tournament, round_)
-                table.tell_staff(NoticeKind.TOURNAMENT_SEATING, words, at)
 
 
 def _game_of(

@@ -8,8 +8,8 @@ from jantaku.parlor.bookings import add_game, save_events
 from jantaku.parlor.declined import conflict, no_such
 from jantaku.parlor.floor import add_table, set_use
 from jantaku.parlor.parlor import Parlor
-from jantaku.parlor.tournament_games import Progress, seats_in, warn_of_other_seating
-from jantaku.parlor.tournaments import occupants
+from jantaku.parlor.tournament_games import Progress, seats_in
+from jantaku.parlor.tournament_rounds import has_hands, occupants
 from jantaku.store.rows import GameRow, GameStatus, Use, UseKind
 from jantaku.store.trail import Author
 from jantaku.tournament.results import check_typed
@@ -33,7 +33,8 @@ def type_scores(
         raise no_such("開始した卓", "started round and table", f"{round_ + 1}-{number + 1}")
     match, game = tournament.rounds[round_].matches[number], progress.games[round_][number]
     if typed is None:
-        if game and game.status is GameStatus.FINISHED and not game.state.hands:
+        if game and game.status is GameStatus.FINISHED:
+            _check_no_hands(parlor, game)
             games.void(parlor, game, author)
         return tournament.with_match(round_, number, match.but(typed=None))
     check_typed(tournament.rules, typed)
@@ -43,15 +44,12 @@ def type_scores(
     end = EndGame(scores=tuple(score for _, score in by_seat), deposits=typed.deposits or None)
     tournament = tournament.with_match(round_, number, match.but(game=game.id, typed=None))
     if game.events != (end,):
-        # The warning reads the tournament from the store.
-        parlor.store.tournaments.save(progress.id, tournament)
         _end(parlor, game, end, author)
     return tournament
 
 
 def _check_no_hands(parlor: Parlor, row: GameRow) -> None:
-    present = games.on_its_table(parlor, row)
-    if row.state.hands or (present and present.keeper.shown.state.hands):
+    if has_hands(parlor, row):
         raise conflict(
             f"この卓の結果はゲーム {row.id} から入ります。そのゲームを修正するか、"
             "無効にしてから入力してください。",
@@ -92,5 +90,4 @@ def _end(parlor: Parlor, row: GameRow, end: EndGame, author: Author) -> None:
         if games.on_its_table(parlor, row):
             table.release()
             table.memory.deadline = None
-        saved = save_events(parlor.store, row, ledger.events, ledger.states, now, author)
-        warn_of_other_seating(parlor.store, table, saved, now)
+        save_events(parlor.store, row, ledger.events, ledger.states, now, author)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from jantaku.game.refusal import Refusal
-from jantaku.parlor import tournaments
+from jantaku.parlor import tournament_members, tournament_rounds, tournaments
 from jantaku.parlor.daemon import Daemon
 from jantaku.parlor.declined import Declined
 from jantaku.parlor.parlor import Parlor
@@ -21,6 +21,7 @@ from jantaku.sim.demo import FOLDER, DemoTable, DemoTables
 from jantaku.sim.regulars import Regulars
 from jantaku.store.trail import Author
 from jantaku.tournament import entrants, seating
+from jantaku.tournament.entries import Entry
 from jantaku.tournament.results import is_over
 from jantaku.tournament.state import Tournament
 
@@ -41,16 +42,16 @@ def organise(progress: Progress, parlor: Parlor) -> None:
     drawn = len(tournament.rounds) > tournament.started
     with parlor.transaction():
         if drawn and tournament.started not in seating.outdated_rounds(tournament, results):
-            tournament = tournaments.start_round(parlor, progress, _ORGANISER)
+            tournament = tournament_rounds.start_round(parlor, progress, _ORGANISER)
         else:
             seed = secrets.randbelow(seating.SEEDS)
             tournament = _voted(seating.draw(tournament, results, seed))
-        tournaments.save(parlor, progress.id, tournament)
+        tournaments.save(parlor, progress, tournament)
 
 
 def _voted(tournament: Tournament) -> Tournament:
     if final := tournament.final:
-        for voter in {each.player for each in tournament.field} - final.players:
+        for voter in {each.player for each in tournament.field if not each.vote} - final.players:
             tournament = entrants.vote(tournament, voter, secrets.choice(list(final.players)))
     return tournament
 
@@ -99,6 +100,9 @@ class TournamentDemo(DemoTables):
             await asyncio.sleep(_LOOK_S)
             if all(table.called.is_set() for table in self._called):
                 continue
+            if tournament_id not in parlor.store.tournaments.guest_keys():
+                log.info("The tournament has been removed.")
+                return
             progress = find_tournament(parlor.store, tournament_id)
             if is_over(progress.tournament, progress.results):
                 return
@@ -127,9 +131,10 @@ class TournamentDemo(DemoTables):
             tournament = find_tournament(store, tournament_id).tournament
             if (tournament.tables, len(tournament.entrants)) == (tables, self._players):
                 return tournament_id
-        names = [f"Player {number}" for number in range(1, self._players + 1)]
+        entries = [Entry(number, f"Player {number}") for number in range(1, self._players + 1)]
         with parlor.transaction():
             tournament_id = tournaments.create(parlor, self._format, self._rules)
-            tournament = find_tournament(store, tournament_id).tournament.but(tables=tables)
-            tournaments.save(parlor, tournament_id, tournaments.enter(parlor, tournament, names))
+            progress = find_tournament(store, tournament_id)
+            entered = tournament_members.enter(parlor, progress.tournament, entries)
+            tournaments.save(parlor, progress, entered.but(tables=tables))
         return tournament_id

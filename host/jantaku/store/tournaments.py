@@ -1,10 +1,8 @@
 """Tournaments, each as one document and its penalties."""
 
 import sqlite3
-from collections.abc import Callable
 
 from jantaku.store.rows import GameRow
-from jantaku.tournament.revisions import revised
 from jantaku.tournament.state import Penalty, Tournament
 
 _APART = {"penalties"}
@@ -53,17 +51,6 @@ class Tournaments:
         self._db.execute("DELETE FROM penalties WHERE tournament_id = ?", (tournament_id,))
         self._db.execute("DELETE FROM tournaments WHERE id = ?", (tournament_id,))
 
-    def rewrite_text(self, rewrite: Callable[[str], str]) -> None:
-        """Passes all that organisers typed through `rewrite`, which takes a name out of it."""
-        reasons = self._db.execute("SELECT id, reason FROM penalties").fetchall()
-        self._db.executemany(
-            "UPDATE penalties SET reason = ? WHERE id = ?",
-            [(new, id_) for id_, old in reasons if (new := rewrite(old)) != old],
-        )
-        for id_ in self._ids("true"):
-            if (old := self.get(id_)) and (format_ := old.format.rewritten(rewrite)) != old.format:
-                self.save(id_, revised(old, old.but(format=format_)))
-
     def ids(self, *, after: int, limit: int, archived: bool = False) -> list[int]:
         return self._ids(f"id > ? AND {_ARCHIVED} = ? ORDER BY id LIMIT ?", after, archived, limit)
 
@@ -80,7 +67,10 @@ class Tournaments:
         return self._ids(_ENTERED, player_id)
 
     def guest_keys(self) -> dict[int, str]:
-        return dict(self._db.execute("SELECT id, guest_key FROM tournaments"))
+        """Returns the key of each that is not archived."""
+        return dict(
+            self._db.execute(f"SELECT id, guest_key FROM tournaments WHERE NOT {_ARCHIVED}")
+        )
 
     def set_guest_key(self, tournament_id: int, key: str) -> None:
         self._db.execute("UPDATE tournaments SET guest_key = ? WHERE id = ?", (key, tournament_id))

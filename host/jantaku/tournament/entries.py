@@ -1,15 +1,15 @@
-"""Reads names from a list as it was typed, pasted from a spreadsheet, or saved as CSV."""
+"""Reads an entry list as it was typed, pasted from a spreadsheet, or saved as CSV."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable
-from itertools import groupby
 from typing import Literal, NamedTuple
-from unicodedata import category, normalize
+from unicodedata import category
 
-from jantaku.language import Words, folded
+from jantaku.language import folded
 from jantaku.rules.problems import quoted
+from jantaku.tournament import typed_lists
+from jantaku.tournament.typed_lists import EntryError, Line
 
 MAX_NAME = 100
 
@@ -17,55 +17,78 @@ Encoding = Literal["utf-8", "shift_jis"]
 # What Excel calls Shift_JIS is Windows' own, with 髙 and 﨑 in it.
 _CODECS = {"utf-8": "utf-8-sig", "shift_jis": "cp932"}
 _SEPARATORS = "\t,;"
-# Folded. Where a file has several of these columns, the earliest here holds the names.
+# All folded.
+_NUMBER_HEADERS = (
+    "会員番号",
+    "会員no",
+    "会員no.",
+    "会員id",
+    "membernumber",
+    "memberid",
+    "externalid",
+)
+_FAMILY_HEADERS = ("姓", "名字", "苗字", "lastname", "surname", "familyname")
+_GIVEN_HEADERS = ("名", "名前", "name", "firstname", "givenname")
+# Where a file has several of these columns, the earliest here holds the names.
 _HEADERS = (
     *("name", "names", "fullname", "playername", "氏名", "名前", "お名前", "なまえ", "選手名"),
     *("参加者名", "プレイヤー名", "プレーヤー名", "ハンドルネーム", "ニックネーム", "nickname"),
     *("player", "players", "entrant", "entrants", "参加者", "選手", "プレイヤー"),
+    *_NUMBER_HEADERS,
 )
-_TITLE_ROWS = 3
-_SMALLEST_TABLE = 3
 _NUMBER = re.compile(r"\d+\.?")
-_BULLET = re.compile(r"(\d+[.)．）、]|[-*•・])\s*(?=\S)")
-_FIRST_MARK = re.compile(r"0*1(?!\d)|\D")
-# A ruled line, a chat's code fence, or Excel's note of the separator.
-_RULE = re.compile(r"[-=_`─]{3,}|```\w+|sep=.?")
+_UNSEEN = dict.fromkeys(map(ord, "\u200b\u2060\ufeff"))
 
 
-class EntryError(ValueError):
-    def __init__(self, ja: str, en: str) -> None:
-        self.words = Words(ja, en)
-        super().__init__(en)
+class Entry(NamedTuple):
+    line: int
+    name: str
+    """As it was written, which may be a member number. Empty where `number` stands alone."""
+    number: str = ""
+    """From a column of member numbers."""
 
 
 class _Row(NamedTuple):
     line: int
     cells: list[str]
 
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
 
 
-def read_names(
-    file: bytes,
-    encoding: Encoding = "utf-8",
-    column: str | None = None,
-    entered: Iterable[str] = (),
-) -> list[str]:
-    """All of them in order, or `EntryError`. `column` is the header over the names."""
+class _Columns(NamedTuple):
+    """Which columns hold a name, or its two halves, and which the member number."""
+
+    name: tuple[int, ...]
+    number: int | None
+
+    def text(self, row: _Row) -> str:
+        return " ".join(map(row.cell, self.name)).strip()
+
+
+def read_entries(
+    file: bytes, encoding: Encoding = "utf-8", column: str | None = None
+) -> list[Entry]:
+    """Returns all of them in order, or raises `EntryError`. `column` is the names' header."""
     text = _text(file, encoding)
     readings = [_rows(text, separator) for separator in _SEPARATORS]
     readings.sort(key=lambda rows: -sum(len(row.cells) for row in rows))
-    rows = _under_header(readings, (_as_header(column),) if column else _HEADERS)
-    if rows is None and column:
+    entries = _under_header(readings, (_as_header(column),) if column else _HEADERS)
+    if entries is None and column:
         raise EntryError(
             f"見出し {quoted(column)} がありません。", f"No column is headed {quoted(column)}."
         )
-    names = _unlisted(_without_header(readings[0]) if rows is None else rows)
-    if not names:
+    entries = _without_header(readings[0]) if entries is None else entries
+    if not entries:
         raise EntryError("名前がありません。", "There are no names in it.")
-    _check(names, entered)
-    return [name for _, name in names]
+    for line, name, number in entries:
+        _check_text(line, name)
+        _check_text(line, number)
+    return entries
 
 
 def _text(file: bytes, encoding: Encoding) -> str:
@@ -80,7 +103,7 @@ def _text(file: bytes, encoding: Encoding) -> str:
             f"The list is not {encoding} text. For plain CSV from Japanese Excel, choose the "
             'encoding shift_jis. Save anything else again as "CSV UTF-8", and choose utf-8.',
         )
-    return text
+    return text.translate(_UNSEEN)
 
 
 def _rows(text: str, separator: str) -> list[_Row]:
@@ -90,93 +113,91 @@ def _rows(text: str, separator: str) -> list[_Row]:
 
 
 def _as_header(cell: str) -> str:
-    return folded(cell).replace("_", "")
+    return folded(cell).replace("_", "").strip("【】:")
 
 
-def _under_header(
-    readings: list[list[_Row]], headers: tuple[str, ...]
-) -> list[tuple[int, str]] | None:
+def _columns(header: _Row, wanted: tuple[str, ...]) -> _Columns | None:
+    words = [_as_header(cell) for cell in header.cells]
+
+    def first(headers: tuple[str, ...]) -> int | None:
+        return next((words.index(word) for word in headers if word in words), None)
+
+    name, number = first(wanted), first(_NUMBER_HEADERS)
+    family, given = first(_FAMILY_HEADERS), first(_GIVEN_HEADERS)
+    halves = family is not None and given is not None and name in (None, given, number)
+    if wanted is _HEADERS and halves:
+        return _Columns(tuple(at for at in range(len(words)) if at in (family, given)), number)
+    return None if name is None else _Columns(() if name == number else (name,), number)
+
+
+def _under_header(readings: list[list[_Row]], wanted: tuple[str, ...]) -> list[Entry] | None:
     """A title may be a header's word too, so the widest row that has one is the header."""
     found = [
-        (-sum(map(bool, row.cells)), -len(row.cells), headers.index(word), index, column, reading)
+        (len(row.filled), len(row.cells), -index, -reading)
         for reading, rows in enumerate(readings)
         for index, row in enumerate(rows)
-        for column, cell in enumerate(row.cells)
-        if (word := _as_header(cell)) in headers
+        if _columns(row, wanted)
     ]
     if not found:
         return None
-    *_, index, column, reading = min(found)
+    *_, index, reading = map(abs, max(found))
     header, *rows = readings[reading][index:]
-    if sum(map(bool, header.cells)) == 1:
-        if index > _TITLE_ROWS:
-            word = quoted(header.cell(column))
-            raise EntryError(
-                f"{header.line}行目の {word} が見出しか名前か分かりません。見出しなら、それより上の"
-                "行を消してください。名前なら、表記を変えてください。",
-                f"Line {header.line}: {word} may be a header or a name. If it is a header, delete "
-                "the lines above it. If it is a name, write it otherwise.",
-            )
-        rows = [_one_cell(row, len(header.cells)) for row in rows]
-    names = [(row.line, row.cell(column)) for row in rows]
-    return [(line, name) for line, name in names if name and _as_header(name) not in headers]
+    columns = _columns(header, wanted)
+    assert columns
+    if len(header.filled) == 1:
+        _check_one_column(header, index, rows)
+    # A long sheet repeats its header, and a title of one cell may be followed by one.
+    repeats = {*wanted, _as_header(columns.text(header))}
+    rows = [
+        r
+        for r in rows
+        if _as_header(columns.text(r) or r.cell(columns.number)) not in repeats - {""}
+    ]
+    names = [Line(row.line, columns.text(row)) for row in rows]
+    names = typed_lists.without_marks(typed_lists.without_filler([n for n in names if n.text]))
+    numbers = {row.line: number for row in rows if (number := row.cell(columns.number))}
+    entries = [
+        Entry(line, name, numbers.pop(line, ""))
+        for line, name in typed_lists.one_to_a_line(names, headed=True)
+    ]
+    entries += [Entry(line, "", number) for line, number in numbers.items()]
+    return sorted(entries, key=lambda entry: entry.line)
 
 
-def _one_cell(row: _Row, width: int) -> _Row:
-    if any(row.cells[width:]):
-        raise _several_columns(row.line)
-    return row
-
-
-def _without_header(rows: list[_Row]) -> list[tuple[int, str]]:
-    """One name on a line, which may be numbered."""
-    rows = [_Row(line, [cell for cell in cells if cell]) for line, cells in rows]
-    rows = [row for row in rows if not _RULE.fullmatch("".join(row.cells))]
-    if any(map(_numbered, rows)):
-        # A sign-up sheet has numbers that nobody took.
-        rows = [row for row in rows if row.cells[1:] or not _NUMBER.fullmatch(row.cells[0])]
-    rows = _below_title(rows)
+def _check_one_column(header: _Row, index: int, rows: list[_Row]) -> None:
+    if index > typed_lists.TITLE_LINES:
+        word = quoted(header.filled[0])
+        raise EntryError(
+            f"{header.line}行目の {word} が見出しか名前か分かりません。見出しなら、それより上の"
+            "行を消してください。名前なら、表記を変えてください。",
+            f"Line {header.line}: {word} may be a header or a name. If it is a header, delete "
+            "the lines above it. If it is a name, write it otherwise.",
+        )
     for row in rows:
-        if len(row.cells) > 1 and not _numbered(row):
+        if any(row.cells[len(header.cells) :]):
             raise _several_columns(row.line)
-    return [(line, cells[-1]) for line, cells in rows]
+
+
+def _without_header(rows: list[_Row]) -> list[Entry]:
+    """Each line has one name. A column of numbers before the names is read as their numbering."""
+    counted = any(map(_numbered, rows))
+    lines, wide = [], set()
+    for row in rows:
+        first, *others = row.filled
+        if counted and _NUMBER.fullmatch(first) and len(others) < 2:
+            lines.append(Line(row.line, f"{first.rstrip('.')}) {''.join(others)}"))
+        else:
+            lines.append(Line(row.line, first))
+            wide |= {row.line} if others else set()
+    lines = typed_lists.below_title(typed_lists.without_filler(lines))
+    if in_the_list := wide & {line.number for line in lines}:
+        raise _several_columns(min(in_the_list))
+    names = typed_lists.one_to_a_line(typed_lists.without_marks(lines), headed=False)
+    return [Entry(*name) for name in names]
 
 
 def _numbered(row: _Row) -> bool:
-    return len(row.cells) == 2 and _NUMBER.fullmatch(row.cells[0]) is not None
-
-
-def _below_title(rows: list[_Row]) -> list[_Row]:
-    """What stands above a list that counts from 1 or has bullets is its title. Other lines that
-    are set apart at the top may be a title or names, so they are refused."""
-    listed = [_numbered(row) or _BULLET.match(row.cells[0]) is not None for row in rows]
-    above = listed.count(False)
-    if above <= _TITLE_ROWS and len(rows) - above > 1 and all(listed[above:]):
-        if _FIRST_MARK.match(normalize("NFKC", rows[above].cells[0])):
-            return rows[above:]
-        doubtful = above > 0
-    else:
-        # Lines that follow one another have the same distance from their place in the list.
-        runs = groupby(row.line - place for place, row in enumerate(rows))
-        first, *others = [len(list(run)) for _, run in runs] or [0]
-        doubtful = first < _SMALLEST_TABLE and first < max(others, default=0)
-    if doubtful:
-        line, text = rows[0].line, quoted(rows[0].cells[0])
-        raise EntryError(
-            f"{line}行目の {text} が表題か名前か分かりません。最初の名前のすぐ上に「名前」と書いた"
-            "行を入れるか、表題を消してください。",
-            f'Line {line}: {text} may be a title or a name. Add a line "Name" just above the '
-            "first name, or delete the title.",
-        )
-    return rows
-
-
-def _unlisted(names: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """Without what a list from a chat has: ruled lines, and a bullet or number on every name."""
-    names = [(line, name) for line, name in names if not _RULE.fullmatch(name)]
-    if len(names) > 1 and all(_BULLET.match(name) for _, name in names):
-        return [(line, _BULLET.sub("", name, count=1)) for line, name in names]
-    return names
+    return len(row.filled) == 2 and _NUMBER.fullmatch(row.filled[0]) is not None
 
 
 def _several_columns(line: int) -> EntryError:
@@ -188,22 +209,11 @@ def _several_columns(line: int) -> EntryError:
     )
 
 
-def _check(names: list[tuple[int, str]], entered: Iterable[str]) -> None:
-    seen: dict[str, int | None] = dict.fromkeys(map(folded, entered))
-    for line, name in names:
-        shown = quoted(name)
-        if len(name) > MAX_NAME or any(category(c) in ("Cc", "Zl", "Zp") for c in name):
-            raise EntryError(
-                f"{line}行目: 名前は改行や制御文字のない{MAX_NAME}文字以内にしてください"
-                f"（{shown}）。",
-                f"Line {line}: a name is one line of at most {MAX_NAME} printable characters, "
-                f"not {shown}.",
-            )
-        if (first := seen.setdefault(folded(name), line)) != line:
-            ja, en = (f"{first}行目にもあります", f"is on line {first} too")
-            if first is None:
-                ja, en = "登録済みです", "has entered already"
-            raise EntryError(
-                f"{line}行目: {shown} は{ja}。別の人なら、区別できる名前にしてください。",
-                f"Line {line}: {shown} {en}. If they are two people, make the names differ.",
-            )
+def _check_text(line: int, text: str) -> None:
+    if len(text) > MAX_NAME or any(category(c) in ("Cc", "Zl", "Zp") for c in text):
+        raise EntryError(
+            f"{line}行目: 名前は改行や制御文字のない{MAX_NAME}文字以内にしてください"
+            f"（{quoted(text)}）。",
+            f"Line {line}: a name is one line of at most {MAX_NAME} printable characters, "
+            f"not {quoted(text)}.",
+        )

@@ -1,7 +1,6 @@
 """What an organiser's file says. It is stored with each tournament, so no key is ever renamed."""
 
 import re
-from collections.abc import Callable
 from datetime import time
 from enum import StrEnum
 from typing import Annotated, Literal, Self
@@ -101,20 +100,6 @@ class Format(Section):
     def qualifying(self, players: int) -> Qualifying | None:
         by_size = {field.players: field for field in self.fields}
         return by_size.get(players) or by_size.get(None)
-
-    def rewritten(self, rewrite: Callable[[str], str]) -> Self:
-        """Returns it with each of the organiser's own texts passed through `rewrite`."""
-
-        def text(old: Text) -> Text:
-            return old.model_copy(update={"ja": rewrite(old.ja), "en": rewrite(old.en)})
-
-        texts = {
-            "title": text(self.title),
-            "table_names": tuple(map(text, self.table_names)),
-            "prizes": tuple(map(text, self.prizes)),
-            "side_prize_unit": self.side_prize_unit and text(self.side_prize_unit),
-        }
-        return self.model_copy(update=texts)
 
     def table_name(self, table: int) -> Words:
         if table < len(self.table_names):

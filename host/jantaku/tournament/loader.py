@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from jantaku.language import Words
+from jantaku.language import Words, players_name
 from jantaku.rules.model import Rules
 from jantaku.rules.problems import RulesError, problems_in, quoted, unusable, with_suggestion
 from jantaku.rules.toml_file import parse_toml
@@ -33,7 +33,7 @@ def check_against(format_: Format, rules: Rules) -> None:
     for index, field in enumerate(format_.fields):
         if field.moves and len(field.moves) != seats:
             cause = Words(
-                f"{seats}人打ちなので、着順ごとに{seats}個書いてください",
+                f"{players_name(seats).ja}なので、着順ごとに{seats}個書いてください",
                 f"must have {seats} entries, one for each rank under these rules",
             )
             raise unusable(SOURCE, f"fields[{index}].moves", *cause)

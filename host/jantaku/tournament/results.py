@@ -61,7 +61,8 @@ def _score_unit(rules: Rules) -> int:
 
 def settle(rules: Rules, seats: Seats, typed: Typed) -> Outcome:
     """As the rules settle a game with these final scores."""
-    state = apply(rules, begin(rules), EndGame(scores=typed.scores, deposits=typed.deposits))
+    end = EndGame(scores=typed.scores, deposits=typed.deposits)
+    state = apply(rules, begin(rules), end, booked=True)
     return outcome_of(state, seats, range(len(seats)))
 
 

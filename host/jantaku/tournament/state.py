@@ -60,8 +60,10 @@ class Match(Stored):
     """Only read: typed scores that were stored without a game."""
     heard: Heard | None = None
     """None until it first has a result. It stays if that is lost."""
+    table: int | None = None
+    """The parlor's table that it was started at."""
     rules_before: Rules | None = None
-    """Its table's own, kept while the start of the round can be taken back."""
+    """That table's own, kept while the start of the round can be taken back."""
 
 
 class Round(Stored):

@@ -134,9 +134,9 @@ def test_a_correction_flows_into_the_standings_and_warns_of_another_seating(api)
     api.change(game, "void")
     assert api.read(ONE)["rounds"][0]["tables"][0]["game"] is None
     type_in(api, 1, 1, (25000, 33000, 17000, 25000))
-    assert (totals(api)[2], warnings()) == (18000, (1, [False, False]))
+    assert (totals(api)[2], warnings()) == (18000, (0, [False, False]))
     type_in(api, 1, 2, (30000, 40000, 20000, 10000))
-    assert warnings() == (2, [False, True])
+    assert warnings() == (1, [False, True])
 
 
 def test_standings_are_live_from_each_hand_and_the_draw_goes_by_finished_games(counter, api):
@@ -318,7 +318,20 @@ def test_the_spreadsheets_hold_the_standings_and_every_seat_with_names_as_text(a
     def rows(name):
         return list(csv.reader(api.get(f"{ONE}/{name}").content.decode("utf-8-sig").splitlines()))
 
-    assert rows("standings.csv")[1] == ["1", "'=1+1", "25000", "1", "", "Cup", ""]
+    assert rows("standings.csv")[1] == [
+        "1",
+        "'=1+1",
+        "25000",
+        "1",
+        "",
+        "Cup",
+        "",
+        "",
+        "0",
+        "0",
+        "",
+        "25000",
+    ]
     assert rows("results.csv?lang=ja")[2:3] == [
-        ["1回戦", "1組", "南", "Player 1", "30000", "2", "10000"]
+        ["1回戦", "1組", "南", "Player 1", "30000", "2", "10000", "0", "", ""]
     ]

@@ -7,14 +7,19 @@ import pytest
 from jantaku.parlor.tournament_formats import presets
 from jantaku.rules.loader import load_rules
 from jantaku.rules.problems import RulesError
-from jantaku.tournament.entries import EntryError, read_names
+from jantaku.tournament.entries import read_entries
 from jantaku.tournament.format import Format, Qualifying
 from jantaku.tournament.loader import check_against
+from jantaku.tournament.typed_lists import EntryError
 from tests.host.tournament.files import CUP, open_event, read
 
 NAMES = ["髙橋 一", "Player 2", "=1+1"]
 SHEET = "No,氏名,所属\r\n1,髙橋 一,A\r\n2,Player 2,\r\n3,=1+1,B\r\n"
 DOCS = Path(__file__).parents[3] / "docs"
+
+
+def read_names(file, *options, **named):
+    return [entry.name for entry in read_entries(file, *options, **named)]
 
 
 @pytest.mark.parametrize(
@@ -36,6 +41,18 @@ DOCS = Path(__file__).parents[3] / "docs"
         "```\nName\n---\n髙橋 一\nPlayer 2\n=1+1\n```",
         "参加者\n名前\n髙橋 一\nPlayer 2\n=1+1\n",
         "Spring Cup, 2026\n\nNAME\n髙橋 一\nPlayer 2\n=1+1\n",
+        "1.髙橋 一\n2.Player 2\n3.=1+1\n4.\n5.",
+        "春の大会\n①髙橋 一\n②\n③Player 2\n④=1+1\n以上",
+        "（1）髙橋 一\n(2) Player 2\n[3] =1+1\n計3名",
+        "No.1 髙橋 一\nNo.2 Player 2\nNo.3 =1+1",
+        "１　髙橋 一\n２　Player 2\n３　=1+1",
+        "1：髙橋 一\n2、Player 2\n3番 =1+1\n4",
+        "- 髙橋 一\n- Player 2\n- =1+1",
+        "髙橋 一、Player 2，=1+1、",
+        "【参加者】\n髙橋 一、Player 2、=1+1",
+        "髙橋 一、\nPlayer 2、\n=1+1\u200b",
+        "No\t姓\t名\n1\t髙橋\t一\n2\tPlayer\t2\n3\t=1+1\t",
+        "名字,名前\n髙橋,一\nPlayer,2\n,=1+1",
         SHEET,
         "\ufeff" + SHEET,
         "参加者,,\r\n,,\r\n" + SHEET + "4,,\r\n,,\r\n",
@@ -48,8 +65,23 @@ def test_a_list_reads_the_same_however_it_was_typed_or_saved(text):
     assert read_names(text.encode()) == NAMES
 
 
-def test_a_name_keeps_a_mark_that_the_others_lack():
-    assert read_names(b"*Star*\n2. Best\nPlain") == ["*Star*", "2. Best", "Plain"]
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("13.山田", ["山田"]),
+        ("13 山田", ["山田"]),
+        ("①甲", ["甲"]),
+        ("1山田\n2佐藤", ["山田", "佐藤"]),
+        ("1.0042\n2.0043", ["0042", "0043"]),
+        ("A\nB\nC\nD\n13.山田", [*"ABCD", "山田"]),
+        ("*Star*\n2.5次元\n50 Cent", ["*Star*", "2.5次元", "50 Cent"]),
+        ("1号\n2号", ["1号", "2号"]),
+        ("参加者1\n参加者2", ["参加者1", "参加者2"]),
+        ("名前\nモンキー・ディー・ルフィ", ["モンキー・ディー・ルフィ"]),
+    ],
+)
+def test_a_lists_marks_come_off_and_a_names_own_stay(text, names):
+    assert read_names(text.encode()) == names
 
 
 def test_a_list_may_be_set_out_by_table():
@@ -73,8 +105,16 @@ def test_options_name_the_encoding_and_an_unusual_header():
         (b"A\nB, C\n", {}, "Line 2 has several columns"),
         (b"Name\nA\nB, C\n", {}, "Line 3 has several columns"),
         (SHEET.encode(), {"column": "Who"}, 'No column is headed "Who"'),
-        ("Player 1\nB\n\nＰＬＡＹＥＲ1\n".encode(), {}, "Line 4: .* is on line 1 too"),
-        (b"A\nB\n", {"entered": ["b"]}, 'Line 2: "B" has entered already'),
+        ("山田、仙台\n佐藤、盛岡".encode(), {}, "Line 1: .* may be several names"),
+        ("山田 佐藤 鈴木".encode(), {}, "may be several names"),
+        ("山田・佐藤・鈴木".encode(), {}, "may be several names"),
+        ("1.山田 2.佐藤".encode(), {}, "may be several names"),
+        ("①甲②乙".encode(), {}, "may be several names"),
+        ("春の大会 参加者\n山田\n佐藤".encode(), {}, "Line 1: .* may be a title"),
+        ("山田\n佐藤\nキャンセル待ち\n鈴木".encode(), {}, "Line 3: .* may be a title"),
+        ("追加です\n13.山田".encode(), {}, "Line 1: .* may be a title"),
+        ("1.山田\n2.佐藤\nよろしく".encode(), {}, "Line 3: .* has no number"),
+        (b"1.\n2.\n", {}, "no names"),
         (b'"A\nB\nC', {}, "one line"),
         (b"A\nB\nC\nD\nPlayer\nE", {}, "Line 5: .* may be a header or a name"),
         (b"Spring Cup\n\nA\nB\n", {}, 'Line 1: "Spring Cup" may be a title or a name'),

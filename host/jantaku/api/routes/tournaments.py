@@ -2,30 +2,47 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable
-from typing import Annotated, Any, Self
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Path, Query, Request
-from pydantic import Field, StrictBool, model_validator
+from fastapi import APIRouter, Depends, Path, Query, Request
 
-from jantaku.api.access import STAFF, VIEWER
-from jantaku.api.fields import MAX_ID, Body, Id, Page, Paged, PathId, Reason
-from jantaku.api.problems import invalid_request, rules_trouble
+from jantaku.api.access import STAFF, VIEWER, opened_by
+from jantaku.api.fields import Page, Paged, PathId
+from jantaku.api.problems import Problem, invalid_request, rules_trouble
 from jantaku.api.site import Here
-from jantaku.api.tournament_view import TournamentView, names_in, tournament_view
+from jantaku.api.tournament_changes import (
+    Based,
+    EntrantChange,
+    NewDraw,
+    NewPenalty,
+    PhoneVote,
+    QueryRevision,
+    TournamentChange,
+    TypedScores,
+)
+from jantaku.api.tournament_view import TournamentView, tournament_view
 from jantaku.api.writing import Write, Writer
-from jantaku.parlor import tournament_scores, tournaments
+from jantaku.parlor import tournament_members, tournament_rounds, tournament_scores, tournaments
+from jantaku.parlor.declined import Declined, no_such
 from jantaku.parlor.tournament_formats import presets
 from jantaku.parlor.tournament_games import Progress, find_tournament
 from jantaku.rules.problems import RulesError
-from jantaku.rules.section import Score, SignedScore
+from jantaku.rules.section import Text
+from jantaku.store.tokens import hashed
 from jantaku.tournament import entrants, seating
-from jantaku.tournament.entries import Encoding, EntryError, read_names
-from jantaku.tournament.format import MAX_PLAYERS, CutOff, TimeOfDay
+from jantaku.tournament.entries import Encoding, read_entries
+from jantaku.tournament.format import MAX_PLAYERS
 from jantaku.tournament.loader import SOURCE, read_format
+from jantaku.tournament.revisions import Part, result_of, vote_of
 from jantaku.tournament.state import Penalty, Tournament, Typed
+from jantaku.tournament.typed_lists import EntryError
 
-router = APIRouter(prefix="/tournaments", tags=["tournaments"])
+router = APIRouter(tags=["tournaments"])
+
+_ONE = "/tournaments/{tournament_id}"
+_ALL_BUT_VOTES = [part for part in Part if part is not Part.VOTES]
 
 Number = Annotated[int, Path(ge=1, le=MAX_PLAYERS, description="From 1.")]
 
@@ -35,82 +52,50 @@ def _file(example: str) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": content}}
 
 
-class TournamentChange(Body):
-    """What is left out stays as it is. It holds from the next round that starts."""
-
-    tables: Annotated[tuple[Id | None, ...], Field(max_length=MAX_PLAYERS)] | None = None
-    """The parlor's table for each table of a round. Where there is none, scores are typed in."""
-    cut_off: CutOff | None = None
-    """When a round's time is up, its games end with `this` hand, or with the `next`."""
-    starts: TimeOfDay | None = None
-    """Where the timetable begins."""
-
-
-class EntrantChange(Body):
-    """What is left out stays as it is."""
-
-    withdrawn: StrictBool | None = None
-    """From the next round on. Before round 1, it takes them off the list."""
-    vote: Id | None = None
-    """The finalist whom they expect to win. Null takes the vote back."""
-
-
-class NewPenalty(Body):
-    player: Id
-    amount: SignedScore
-    """Added to their total, so a penalty is below 0. The opposite amount takes one back."""
-    reason: Reason
-    round: Annotated[int, Field(strict=True, ge=1)] | None = None
-    """Without it, the last that has started."""
-
-
-class NewDraw(Body):
-    """With neither, the daemon picks a seed."""
-
-    seed: Annotated[int, Field(strict=True, ge=0, le=MAX_ID)] | None = None
-    seats: tuple[tuple[Id | None, ...], ...] | None = None
-    """As real tiles drew them: each table's players, East first. Null is a substitute."""
-
-    @model_validator(mode="after")
-    def _one_way(self) -> Self:
-        if self.seed is not None and self.seats is not None:
-            raise ValueError("give a seed or the seats, not both")
-        return self
-
-
-class TypedScores(Body):
-    scores: Annotated[tuple[SignedScore, ...], Field(max_length=4)] | None
-    """East first. Null takes them back, and voids their game."""
-    deposits: Score = 0
-    """Left on the table at the end."""
-
-
 def _change(
-    write: Writer, tournament_id: int, change: Callable[[Progress], Tournament]
+    write: Writer,
+    tournament_id: int,
+    change: Callable[[Progress], Tournament],
+    revision: int | None,
+    rests_on: Iterable[str],
+    *,
+    archived_too: bool = False,
 ) -> TournamentView:
     site = write.site
 
     def act() -> int:
-        changed = change(find_tournament(site.store, tournament_id))
-        tournaments.save(site.parlor, tournament_id, changed)
+        progress = find_tournament(site.store, tournament_id)
+        tournaments.check_current(progress.tournament, revision, rests_on)
+        if not archived_too:
+            tournaments.check_open(progress.tournament)
+        tournaments.save(site.parlor, progress, change(progress))
         return tournament_id
 
     return tournament_view(site, write.once(act))
 
 
-@router.get("", dependencies=[VIEWER])
-async def list_tournaments(site: Here, paging: Paged) -> Page[TournamentView]:
+@router.get("/tournaments", dependencies=[VIEWER])
+async def list_tournaments(
+    site: Here,
+    paging: Paged,
+    archived: Annotated[bool, Query(description="Those that are archived, instead.")] = False,
+) -> Page[TournamentView]:
     """Oldest first."""
-    page = paging.page(site.store.tournaments.ids(after=paging.after or 0, limit=paging.fetch), int)
-    views = []
+    ids = site.store.tournaments.ids(after=paging.after or 0, limit=paging.fetch, archived=archived)
+    page, views = paging.page(ids, int), []
     for tournament_id in page.items:
-        views.append(tournament_view(site, tournament_id))
+        # One may be deleted while this waits.
+        with suppress(Declined):
+            views.append(tournament_view(site, tournament_id))
         await asyncio.sleep(0)
     return Page(items=views, next=page.next)
 
 
 @router.post(
-    "", status_code=201, dependencies=[STAFF], openapi_extra=_file('extends = "tohoku-cup"')
+    "/tournaments",
+    status_code=201,
+    dependencies=[STAFF],
+    openapi_extra=_file('extends = "tohoku-cup"'),
 )
 async def add_tournament(site: Here, write: Write, request: Request) -> TournamentView:
     """The body is the organiser's file, in TOML."""
@@ -129,26 +114,57 @@ async def add_tournament(site: Here, write: Write, request: Request) -> Tourname
         raise invalid_request(f"大会ファイル: {ja}", f"Tournament file: {en}") from None
 
 
-@router.get("/{tournament_id}", dependencies=[VIEWER])
+@router.get(_ONE, dependencies=[VIEWER])
 async def get_tournament(site: Here, tournament_id: PathId) -> TournamentView:
     return tournament_view(site, tournament_id)
 
 
-@router.patch("/{tournament_id}", dependencies=[STAFF])
+@router.patch(_ONE, dependencies=[STAFF])
 async def change_tournament(
     site: Here, write: Write, tournament_id: PathId, change: TournamentChange
 ) -> TournamentView:
     def do(progress: Progress) -> Tournament:
-        tournament = progress.tournament
+        tournament = progress.tournament.but(archived=False)
+        if change.archived:
+            tournament = tournaments.archive(progress)
         if change.tables is not None:
             tournament = tournaments.use_tables(site.parlor, tournament, change.tables)
         settings = change.model_dump(include={"cut_off", "starts"}, exclude_none=True)
+        if change.title:
+            settings["title"] = Text(ja=change.title, en=change.title)
         return tournament.but(format=tournament.format.model_copy(update=settings))
 
-    return _change(write, tournament_id, do)
+    back = change.archived is False
+    return _change(write, tournament_id, do, change.revision, [Part.SETTINGS], archived_too=back)
 
 
-@router.post("/{tournament_id}/entrants", dependencies=[STAFF], openapi_extra=_file("Name\nA\nB"))
+@router.delete(_ONE, status_code=204, dependencies=[STAFF])
+async def remove_tournament(
+    site: Here, write: Write, tournament_id: PathId, revision: QueryRevision = None
+) -> None:
+    """Deletes one that has not started, and archives any other. Its players and games stay."""
+
+    def act() -> int:
+        progress = find_tournament(site.store, tournament_id)
+        tournaments.check_current(progress.tournament, revision, Part)
+        tournaments.remove(site.parlor, progress)
+        return tournament_id
+
+    write.once(act)
+
+
+@router.post(f"{_ONE}/guest-key", dependencies=[STAFF])
+async def renew_tournament_key(site: Here, write: Write, tournament_id: PathId) -> TournamentView:
+    """Makes a new QR code. The old one stops working, and votes stay."""
+
+    def do(progress: Progress) -> Tournament:
+        site.store.tournaments.set_guest_key(tournament_id, tournaments.new_key())
+        return progress.tournament
+
+    return _change(write, tournament_id, do, None, [])
+
+
+@router.post(f"{_ONE}/entrants", dependencies=[STAFF], openapi_extra=_file("Name\nA\nB"))
 async def add_entrants(
     write: Write,
     request: Request,
@@ -157,46 +173,67 @@ async def add_entrants(
     column: Annotated[
         str | None, Query(max_length=100, description="The header over the names, if unusual.")
     ] = None,
+    revision: QueryRevision = None,
 ) -> TournamentView:
-    """The body has a name on each line, or is CSV. All enter, or none. Those past the cap wait."""
-    site, file = write.site, await request.body()
+    """The body has a name or a member number on each line, or is CSV. All enter, or none.
+
+    A name that a player of the parlor has means that player. Those past the cap wait.
+    """
+    file = await request.body()
 
     def do(progress: Progress) -> Tournament:
-        names = read_names(file, encoding, column, names_in(site, progress).values())
-        return tournaments.enter(site.parlor, progress.tournament, names)
+        entries = read_entries(file, encoding, column)
+        return tournament_members.enter(write.site.parlor, progress.tournament, entries)
 
     try:
-        return _change(write, tournament_id, do)
+        return _change(write, tournament_id, do, revision, [Part.ENTRANTS, Part.ROUNDS])
     except EntryError as error:
         raise invalid_request(*error.words) from None
 
 
-@router.patch("/{tournament_id}/entrants/{player_id}", dependencies=[STAFF])
+@router.patch(f"{_ONE}/entrants/{{player_id}}", dependencies=[STAFF])
 async def change_entrant(
     write: Write, tournament_id: PathId, player_id: PathId, change: EntrantChange
 ) -> TournamentView:
+    votes = "vote" in change.model_fields_set
+
     def do(progress: Progress) -> Tournament:
         tournament = progress.tournament
-        if "vote" in change.model_fields_set:
-            tournament = entrants.vote(tournament, player_id, change.vote)
+        if votes:
+            tournament = tournaments.vote(progress, player_id, change.vote, None)
         if change.withdrawn is not None:
             act = entrants.withdraw if change.withdrawn else entrants.reinstate
             tournament = act(tournament, player_id)
         return tournament
 
-    return _change(write, tournament_id, do)
+    rests_on = [Part.ENTRANTS, Part.ROUNDS, *[vote_of(player_id)] * votes]
+    return _change(write, tournament_id, do, change.revision, rests_on)
 
 
-@router.post("/{tournament_id}/penalties", dependencies=[STAFF])
+@router.post(f"{_ONE}/penalties", dependencies=[STAFF])
 async def add_penalty(write: Write, tournament_id: PathId, new: NewPenalty) -> TournamentView:
     def do(progress: Progress) -> Tournament:
         round_ = (new.round or progress.tournament.started) - 1
-        return entrants.penalise(progress.tournament, Penalty(**dict(new) | {"round": round_}))
+        penalty = Penalty(player=new.player, round=round_, amount=new.amount, reason=new.reason)
+        return entrants.penalise(progress.tournament, penalty)
 
-    return _change(write, tournament_id, do)
+    return _change(write, tournament_id, do, new.revision, [Part.PENALTIES, Part.ROUNDS])
 
 
-@router.post("/{tournament_id}/draw", dependencies=[STAFF])
+@router.delete(f"{_ONE}/penalties/{{penalty_id}}", dependencies=[STAFF])
+async def remove_penalty(
+    write: Write, tournament_id: PathId, penalty_id: PathId, revision: QueryRevision = None
+) -> TournamentView:
+    def do(progress: Progress) -> Tournament:
+        penalties = progress.tournament.penalties
+        if (others := tuple(each for each in penalties if each.id != penalty_id)) == penalties:
+            raise no_such("ペナルティ", "penalty", penalty_id)
+        return progress.tournament.but(penalties=others)
+
+    return _change(write, tournament_id, do, revision, [Part.PENALTIES, Part.ROUNDS])
+
+
+@router.post(f"{_ONE}/draw", dependencies=[STAFF])
 async def draw_round(write: Write, tournament_id: PathId, draw: NewDraw) -> TournamentView:
     """Seats the next round. Until that starts, it can be drawn again."""
 
@@ -206,22 +243,34 @@ async def draw_round(write: Write, tournament_id: PathId, draw: NewDraw) -> Tour
         seed = secrets.randbelow(seating.SEEDS) if draw.seed is None else draw.seed
         return seating.draw(progress.tournament, progress.results, seed)
 
-    return _change(write, tournament_id, do)
+    return _change(write, tournament_id, do, draw.revision, Part)
 
 
-@router.post("/{tournament_id}/start", dependencies=[STAFF])
-async def start_round(site: Here, write: Write, tournament_id: PathId) -> TournamentView:
+@router.post(f"{_ONE}/start", dependencies=[STAFF])
+async def start_round(
+    write: Write, tournament_id: PathId, based: Based | None = None
+) -> TournamentView:
     """Starts the round that is drawn, on all of its tables or on none."""
 
     def do(progress: Progress) -> Tournament:
-        return tournaments.start_round(site.parlor, progress, write.author())
+        return tournament_rounds.start_round(write.site.parlor, progress, write.author())
 
-    return _change(write, tournament_id, do)
+    return _change(write, tournament_id, do, based.revision if based else None, _ALL_BUT_VOTES)
 
 
-@router.put(
-    "/{tournament_id}/rounds/{round_number}/tables/{table_number}/scores", dependencies=[STAFF]
-)
+@router.delete(f"{_ONE}/start", dependencies=[STAFF])
+async def take_back_start(
+    write: Write, tournament_id: PathId, revision: QueryRevision = None
+) -> TournamentView:
+    """Makes a round that has no hand and no result only drawn again, and frees its tables."""
+
+    def do(progress: Progress) -> Tournament:
+        return tournament_rounds.take_back_round(write.site.parlor, progress, write.author())
+
+    return _change(write, tournament_id, do, revision, _ALL_BUT_VOTES)
+
+
+@router.put(f"{_ONE}/rounds/{{round_number}}/tables/{{table_number}}/scores", dependencies=[STAFF])
 async def type_scores(
     write: Write,
     tournament_id: PathId,
@@ -231,10 +280,39 @@ async def type_scores(
 ) -> TournamentView:
     """For a table that kept no hands. They become a game. Sent again, it corrects them."""
     typed = None if new.scores is None else Typed(scores=new.scores, deposits=new.deposits)
+    place = round_number - 1, table_number - 1
 
     def do(progress: Progress) -> Tournament:
-        return tournament_scores.type_scores(
-            write.site.parlor, progress, round_number - 1, table_number - 1, typed, write.author()
-        )
+        parlor, author = write.site.parlor, write.author()
+        return tournament_scores.type_scores(parlor, progress, *place, typed, author)
 
-    return _change(write, tournament_id, do)
+    return _change(write, tournament_id, do, new.revision, [Part.ROUNDS, result_of(*place)])
+
+
+async def _opened(site: Here, request: Request, key: Annotated[str, Path(max_length=100)]) -> int:
+    if tournament_id := opened_by(site, request, key, site.store.tournaments.guest_keys()):
+        return tournament_id
+    raise Problem(
+        404,
+        "not_found",
+        "このQRコードは使えません。主催者にお知らせください。",
+        "This QR code does not work. Please tell the organiser.",
+    )
+
+
+GuestTournament = Annotated[int, Depends(_opened)]
+"""The id of the tournament whose `key` is in the path."""
+
+
+def phone_hash(secret: str) -> str:
+    return hashed(secret).hex()
+
+
+@router.put("/guest/tournaments/{key}/vote", status_code=204)
+async def vote_from_a_phone(site: Here, tournament_id: GuestTournament, new: PhoneVote) -> None:
+    """The key is that of the tournament's QR code. It needs no token."""
+    with site.daemon.transaction():
+        progress = find_tournament(site.store, tournament_id)
+        voted = tournaments.vote(progress, new.player, new.vote, phone_hash(new.phone))
+        if voted != progress.tournament:
+            tournaments.save(site.parlor, progress, voted)

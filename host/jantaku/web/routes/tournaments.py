@@ -1,54 +1,78 @@
 """A tournament's pages: the organiser's, the projector's, the printer's and the players'."""
 
-from typing import Annotated
+import re
+import secrets
+from datetime import timedelta
+from functools import partial
 
-from fastapi import APIRouter, Path, Response
+from fastapi import APIRouter, Response
 
-from jantaku.api.access import STAFF, VIEWER, opened_by
+from jantaku.api.access import STAFF, VIEWER
 from jantaku.api.fields import PathId, QueryId
-from jantaku.api.problems import Problem
-from jantaku.api.routes.tournaments import Number
+from jantaku.api.routes.tournaments import GuestTournament, Number, phone_hash
+from jantaku.api.tournament_changes import PHONE_SECRET
 from jantaku.api.tournament_view import names_in, tournament_view, view_of
 from jantaku.parlor.declined import no_such
 from jantaku.parlor.tournament_formats import presets
 from jantaku.parlor.tournament_games import find_tournament, typed_scores
+from jantaku.parlor.tournament_rounds import can_take_back
+from jantaku.tournament.entrants import barred_from_voting
 from jantaku.tournament.seating import earned_groups
+from jantaku.web import tournament_questions as questions
 from jantaku.web.visit import Visit, Visiting
 
 router = APIRouter()
 
 _LISTED = 30
+_PHONE_COOKIE = "jantaku_phone"
+_PHONE_LIFE = timedelta(days=7)
 
 
 def _page(visit: Visit, template: str, tournament_id: int, **values: object) -> Response:
     site = visit.site
     progress = find_tournament(site.store, tournament_id)
     view = view_of(site, progress)
+    key = site.store.tournaments.guest_keys().get(view.id) if visit.may("staff") else None
     return visit.render(
         f"tournament/{template}.html",
         package="jantaku.web",
         status=200,
         view=view,
+        progress=progress,
         tournament=progress.tournament,
         games=progress.games,
         names=names_in(site, progress),
         latest=view.rounds[-1] if view.rounds else None,
         path=f"/tournaments/{tournament_id}",
-        seats_url=f"{visit.request.base_url}seats/{site.store.tournaments.guest_keys()[view.id]}",
+        seats_url=key and f"{visit.request.base_url}seats/{key}",
         **values,
     )
 
 
 @router.get("/tournaments", dependencies=[VIEWER])
-async def tournaments_page(visit: Visiting) -> Response:
-    ids = visit.site.store.tournaments.latest_ids(_LISTED)
+async def tournaments_page(visit: Visiting, archived: bool = False) -> Response:
+    ids = visit.site.store.tournaments.latest_ids(_LISTED, archived=archived)
     views = [tournament_view(visit.site, each) for each in ids]
-    return visit.render("tournament/list.html", views=views, presets=presets())
+    return visit.render("tournament/list.html", views=views, presets=presets(), archived=archived)
 
 
 @router.get("/tournaments/{tournament_id}", dependencies=[VIEWER])
 async def organiser_page(visit: Visiting, tournament_id: PathId) -> Response:
-    return _page(visit, "organiser", tournament_id)
+    parlor = visit.site.parlor
+    return _page(
+        visit,
+        "organiser",
+        tournament_id,
+        before_start=partial(questions.before_start, parlor),
+        before_redraw=questions.before_redraw,
+        before_taking_back=questions.before_taking_back,
+        can_take_back=partial(can_take_back, parlor),
+    )
+
+
+@router.get("/tournaments/{tournament_id}/rename", dependencies=[STAFF])
+async def rename_dialog(visit: Visiting, tournament_id: PathId) -> Response:
+    return _page(visit, "rename", tournament_id)
 
 
 @router.get("/tournaments/{tournament_id}/projector", dependencies=[VIEWER])
@@ -99,15 +123,14 @@ async def scores_dialog(
 
 @router.get("/seats/{key}")
 async def seats_page(
-    visit: Visiting, key: Annotated[str, Path(max_length=100)], player: QueryId = None
+    visit: Visiting, tournament_id: GuestTournament, player: QueryId = None
 ) -> Response:
     """What the QR code opens. It needs no token, and shows this tournament alone."""
-    keys = visit.site.store.tournaments.guest_keys()
-    if tournament_id := opened_by(visit.site, visit.request, key, keys):
-        return _page(visit, "seats", tournament_id, me=player)
-    raise Problem(
-        404,
-        "not_found",
-        "このQRコードは使えません。主催者にお知らせください。",
-        "This QR code does not work. Please tell the organiser.",
+    kept = visit.request.cookies.get(_PHONE_COOKIE, "")
+    phone = kept if re.fullmatch(PHONE_SECRET, kept) else secrets.token_urlsafe(16)
+    barred = partial(barred_from_voting, phone=phone_hash(phone))
+    page = _page(visit, "seats", tournament_id, me=player, phone=phone, barred=barred)
+    page.set_cookie(
+        _PHONE_COOKIE, phone, int(_PHONE_LIFE.total_seconds()), path="/seats", httponly=True
     )
+    return page

@@ -4,6 +4,7 @@
 //   data-signed          a sign and a number, which its hidden field gets as one.
 //   data-swaps           on a form: a name chosen for one seat leaves the seat that it had.
 //   data-upload="url"    on a form with a file input and a `text` field. Others go in the query.
+//   data-revision        around such a form: the revision of what is on show, which it sends.
 //   data-opens="url"     goes there afterwards, with the answer's id added.
 
 import { morph, parse, refresh, request } from "./live.js";
@@ -75,13 +76,16 @@ document.addEventListener("submit", async (event) => {
   if (form.ariaBusy) return;
   const { file, text, ...options } = Object.fromEntries(new FormData(form));
   if (!file.name) delete options.encoding;
+  const based = form.closest("[data-revision]")?.dataset ?? {};
+  options.revision = based.revision;
   const query = new URLSearchParams(Object.entries(options).filter(([, value]) => value));
   const problem = form.querySelector("[role=alert]");
   form.ariaBusy = "true";
   try {
     const answer = await request(`${upload}?${query}`, { method: "POST", body: file.name ? file : text });
-    const { id, detail } = await answer.json();
+    const { id, revision, detail } = await answer.json();
     problem.textContent = detail ?? "";
+    if (answer.ok) based.revision = revision;
     if (answer.ok && opens) location.assign(opens + id);
     else if (answer.ok) form.elements[file.name ? "file" : "text"].value = "";
   } catch {

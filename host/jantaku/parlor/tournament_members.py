@@ -1,0 +1,151 @@
+"""Finds the member whom each line of an entry list means, and adds those who are new."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from jantaku.language import Words, folded, search_key
+from jantaku.parlor.parlor import Parlor
+from jantaku.parlor.players import save_player
+from jantaku.rules.problems import quoted
+from jantaku.store.rows import Player
+from jantaku.tournament import entrants
+from jantaku.tournament.entries import Entry
+from jantaku.tournament.state import Tournament
+from jantaku.tournament.typed_lists import EntryError
+
+_EVERYBODY = 2**31
+_MOST_CHOICES = 5
+_NAME_AND_NUMBER = (
+    re.compile(r"(?P<name>.+?)\s*[(（](?P<number>[^()（）]+)[)）]"),
+    re.compile(r"(?P<name>.+)\s+(?P<number>\S+)"),
+    re.compile(r"(?P<number>\S+)\s+(?P<name>.+)"),
+)
+_DIGITS = re.compile(r"\d+")
+
+_AMBIGUOUS = Words(
+    "{text} に当たるお客様が{count}人います。{choices} のように書いて、どなたかを指定してください。"
+    "別の方なら、区別できる名前にしてください。",
+    "{text} could be {count} of the parlor's players. Write {choices} to say which. "
+    "For somebody else, make the name differ.",
+)
+_NO_HOLDER = Words(
+    "会員番号 {text} のお客様はいません。番号を確かめるか、名前を書いてください。",
+    "Nobody has the member number {text}. Check it, or write their name.",
+)
+_OTHER_HOLDER = Words(
+    "会員番号 {number} は {holder} さんのもので、{text} ではありません。どちらかを直してください。",
+    "The member number {number} belongs to {holder}, not {text}. Correct one of them.",
+)
+_TWICE = Words(
+    "{text} は{first}行目にもあります。別の人なら、区別できる名前にしてください。",
+    "{text} is on line {first} too. If they are two people, make the names differ.",
+)
+_ENTERED = Words(
+    "{text} は登録済みです。別の人なら、区別できる名前にしてください。",
+    "{text} has entered already. If they are two people, make the names differ.",
+)
+
+
+class _Person(NamedTuple):
+    id: int | None
+    """None for somebody new."""
+    name: str
+    number: str | None
+
+
+def enter(parlor: Parlor, tournament: Tournament, entries: Sequence[Entry]) -> Tournament:
+    """Returns the tournament to `save`, with all of them entered, or raises `EntryError`."""
+    entrants.check_room(tournament, len(entries))
+    members = _Members(parlor.store.players.page(limit=_EVERYBODY))
+    people = [members.identify(entry) for entry in entries]
+    _check_once_each(entries, people, {each.player for each in tournament.entrants})
+    players, new = [], set()
+    for person in people:
+        player = person.id
+        if player is None or person.number != members.by_id[player].external_id:
+            player = save_player(parlor, player, person.name, person.number)
+        players.append(player)
+        new |= set() if person.id else {player}
+    return entrants.enter(tournament, players, new)
+
+
+class _Members:
+    def __init__(self, players: Iterable[Player]) -> None:
+        self.by_id = {player.id: player for player in players}
+        self._named: defaultdict[str, list[Player]] = defaultdict(list)
+        self._holders: defaultdict[str, list[Player]] = defaultdict(list)
+        for player in self.by_id.values():
+            self._named[search_key(player.name)].append(player)
+            self._holders[folded(_number_of(player))].append(player)
+        numbers = (folded(each.external_id or "") for each in self.by_id.values())
+        self._shapes = {"0"} | {_DIGITS.sub("0", each) for each in numbers if _DIGITS.search(each)}
+
+    def identify(self, entry: Entry) -> _Person:
+        line, name, number = entry if entry.number else self._parted(entry)
+        named, holders = self._named[search_key(name)], self._holders[folded(number or name)]
+        if not number:
+            found = list(dict.fromkeys([*named, *holders]))
+        elif holders:
+            found = [each for each in holders if not name or each in named]
+        else:
+            # A namesake with another number is somebody else.
+            found = [each for each in named if each.external_id is None]
+        if len(found) > 1:
+            choices = (f"{each.name}（{_number_of(each)}）" for each in found[:_MOST_CHOICES])
+            text, count = quoted(name or number), len(found)
+            raise _at(line, _AMBIGUOUS, text=text, count=count, choices=" / ".join(choices))
+        if found:
+            new_number = number if number and not holders else found[0].external_id
+            return _Person(found[0].id, found[0].name, new_number)
+        if holders:
+            holder = quoted(holders[0].name)
+            raise _at(line, _OTHER_HOLDER, number=quoted(number), holder=holder, text=quoted(name))
+        if not name or (not number and self._like_a_number(name)):
+            raise _at(line, _NO_HOLDER, text=quoted(name or number))
+        return _Person(None, name, number or None)
+
+    def _parted(self, entry: Entry) -> Entry:
+        """Takes a member number from beside the name, unless the whole is somebody's name."""
+        if not self._named[search_key(entry.name)]:
+            for pattern in _NAME_AND_NUMBER:
+                parts = pattern.fullmatch(entry.name)
+                if parts and self._is_number_of(parts["name"], parts["number"]):
+                    return Entry(entry.line, parts["name"], parts["number"])
+        return entry
+
+    def _is_number_of(self, name: str, number: str) -> bool:
+        """Digits alone may be part of a name, as in Player 2, unless both fit one member."""
+        holders = self._holders[folded(number)]
+        if number.isdigit():
+            return any(each in self._named[search_key(name)] for each in holders)
+        return bool(holders) or self._like_a_number(number)
+
+    def _like_a_number(self, text: str) -> bool:
+        return _DIGITS.sub("0", folded(text)) in self._shapes
+
+
+def _number_of(player: Player) -> str:
+    """Somebody without a member number goes by their id."""
+    return player.external_id or f"#{player.id}"
+
+
+def _check_once_each(entries: Sequence[Entry], people: list[_Person], entered: set[int]) -> None:
+    lines: dict[object, int] = {}
+    numbered = {
+        search_key(p.name): e.line for e, p in zip(entries, people, strict=True) if p.number
+    }
+    for entry, person in zip(entries, people, strict=True):
+        text, key = quoted(entry.name or entry.number), search_key(person.name)
+        if person.id in entered:
+            raise _at(entry.line, _ENTERED, text=text)
+        who = person.id or (("number", folded(person.number)) if person.number else key)
+        if first := lines.get(who) or (numbered.get(key) if who == key else None):
+            raise _at(entry.line, _TWICE, text=text, first=first)
+        lines[who] = entry.line
+
+
+def _at(line: int, cause: Words, **values: object) -> EntryError:
+    ja, en = cause.fill(**values)
+    return EntryError(f"{line}行目: {ja}", f"Line {line}: {en}")

@@ -1,0 +1,143 @@
+"""What a tournament's pages say, read as HTML."""
+
+import html
+import json
+import re
+
+import pytest
+
+from tests.host.api.counter import ron
+from tests.host.api.test_tournaments import ONE, begin, create, type_in
+from tests.host.tournament.files import open_event
+from tests.host.web.browser import shop as shop
+
+
+def source(shop, path, client=None):
+    answer = (client or shop.staff).get(shop.url + path)
+    assert answer.is_success, answer.text
+    return html.unescape(answer.text)
+
+
+def text(shop, path, client=None):
+    return " ".join(re.sub(r"<[^>]*>", " ", source(shop, path, client)).split())
+
+
+def seats_path(shop):
+    return re.search(r"/seats/[\w-]+", source(shop, ONE))[0]
+
+
+def tap_vote(shop, phone, voter, finalist):
+    """Sends what the finalist's button on the voter's page sends, as if this phone offered it."""
+    buttons = re.findall(
+        r'data-call="(\[.*?\])"', source(shop, f"{seats_path(shop)}?player=8", phone)
+    )
+    method, path, body = json.loads(buttons[0]) if buttons else phone.last_call
+    phone.last_call = method, path, body
+    return phone.request(method, shop.url + path, json=body | {"player": voter, "vote": finalist})
+
+
+@pytest.fixture
+def final(shop):
+    """Players 1, 2, 5 and 6 are drawn for the final."""
+    api = shop.staff
+    create(api, 8, open_event(1, more="side_prize = 6"))
+    begin(api, [1, 2, 3, 4], [5, 6, 7, 8])
+    type_in(api, 1, 1)
+    type_in(api, 1, 2, (40000, 29000, 21000, 10000))
+    api.ok("POST", f"{ONE}/draw", {})
+    return shop
+
+
+def test_every_page_shows_the_penalty_that_decides_the_champion(final):
+    api = final.staff
+    api.ok("PATCH", f"{ONE}/entrants/4", {"withdrawn": True})
+    begin(api, [1, 2, 5, 6])
+    type_in(api, 2, 1)
+    api.ok("POST", f"{ONE}/penalties", {"player": 1, "amount": -60000, "reason": "Late"})
+    api.ok("POST", f"{ONE}/penalties", {"player": 3, "amount": -500, "reason": "", "round": 1})
+    for path in (ONE, f"{ONE}/projector", f"{ONE}/print", seats_path(final)):
+        page = text(final, path)
+        assert "Player 1 R1 +50,000 Final +50,000 Penalty in the final -60,000" in page, path
+        assert "Player 3 R1 -20,000 Penalty -500 -20,500" in page
+        assert "Player 4 Withdrawn" in page
+
+
+def test_an_outdated_final_looks_so_everywhere_and_says_whose_votes_go(final):
+    api, phone = final.staff, final.client()
+    for voter, finalist in ((3, 1), (4, 6), (7, 1)):
+        api.ok("PATCH", f"{ONE}/entrants/{voter}", {"vote": finalist})
+    assert tap_vote(final, phone, 8, None).is_success
+    api.ok("POST", f"{ONE}/penalties", {"player": 6, "amount": -50000, "reason": "Late"})
+    for path in (ONE, f"{ONE}/projector", f"{ONE}/print", f"{seats_path(final)}?player=1"):
+        assert "These seats do not hold now" in text(final, path), path
+    assert "Final table · " not in text(final, f"{seats_path(final)}?player=1")
+    assert "These votes will go: Player 4, Player 7." in text(final, ONE)
+    assert tap_vote(final, phone, 8, 1).status_code == 409
+    entrants = api.ok("POST", f"{ONE}/draw", {})["entrants"]
+    assert [each["player"] for each in entrants if each["vote"]] == [3]
+
+
+def test_a_phone_votes_for_one_entrant_and_changes_only_its_own_vote(final):
+    api, mine, other = final.staff, final.client(), final.client()
+    opened = {"revision": api.read(ONE)["revision"]}
+    assert tap_vote(final, mine, 3, 1).is_success
+    assert tap_vote(final, mine, 3, 2).is_success
+    assert "Your vote: Player 2" in text(final, f"{seats_path(final)}?player=3", mine)
+    assert "has voted on this phone" in tap_vote(final, mine, 4, 1).text
+    assert "another phone" in tap_vote(final, other, 3, 1).text
+    assert "A finalist has no vote" in tap_vote(final, other, 1, 1).text
+    assert api.refused("PATCH", f"{ONE}/entrants/3", opened | {"vote": 5}) == (409, "stale")
+    api.ok("PATCH", f"{ONE}/entrants/3", {"vote": 5})
+    assert tap_vote(final, mine, 3, 1).status_code == 422
+    api.ok("POST", f"{ONE}/start", opened)
+    assert "Votes closed" in tap_vote(final, other, 4, 1).text
+    assert "Closed Your vote: Player 5" in text(final, f"{seats_path(final)}?player=3", mine)
+
+
+@pytest.mark.parametrize("role", ["viewer", "technician"])
+def test_only_staff_see_the_qr_code_or_open_a_dialog(final, role):
+    client = final.client(role)
+    for path in ("/tournaments", ONE, f"{ONE}/projector", f"{ONE}/print"):
+        assert not re.search('/seats/|class="qr"', source(final, path, client)), path
+    for path in ("settings", "rename", "tiles", "entrants/1", "scores/1/1"):
+        assert client.get(f"{final.url}{ONE}/{path}").status_code == 403
+        assert '"revision"' in source(final, f"{ONE}/{path}")
+
+
+def test_a_qr_code_dies_when_it_is_renewed_or_its_tournament_archived(final):
+    for method, path in (("POST", f"{ONE}/guest-key"), ("DELETE", ONE)):
+        old = seats_path(final)
+        final.staff.ok(method, path)
+        assert final.staff.get(final.url + old).status_code == 404
+    assert "Open" in text(final, "/tournaments?archived=true")
+    assert "Bring it back" in text(final, ONE)
+
+
+def test_round_one_asks_first_and_says_what_it_does_to_the_floor(shop):
+    api = shop.staff
+    create(api, 13)
+    guest = api.ok("POST", "/players", {"name": "Guest"})["id"]
+    for table, player in ((1, guest), (2, 1)):
+        api.ok("POST", "/tables", {"rules": "zoo-4p"})
+        api.ok("PUT", f"/tables/{table}/seating", {"seating": [{"player": player}, *[None] * 3]})
+    api.new_game(ron(1, 2, 1), table=2)
+    api.ok("PATCH", ONE, {"tables": [1]})
+    api.ok("POST", f"{ONE}/draw", {})
+    assert re.search(r'data-confirm="(Start.*?)"', source(shop, ONE), re.DOTALL)[
+        1
+    ].splitlines() == [
+        "Start Round 1? Entry closes, with 12 players.",
+        "Left waiting: Player 13.",
+        "Unseated at table 1: Guest.",
+        "Playing at table 2, and taken from there: Player 1.",
+        "Table 1: the rules become the tournament's.",
+    ]
+
+
+def test_a_missing_result_shows_on_every_page_with_no_clock(final):
+    type_in(final.staff, 1, 1, None)
+    assert "Round 1, Group 1 has no result" in text(final, ONE)
+    assert "Has warnings" in text(final, "/tournaments")
+    for path in (f"{ONE}/projector", f"{ONE}/print", seats_path(final)):
+        assert "the result is being checked" in text(final, path), path
+    assert 'role="timer"' not in source(final, ONE)

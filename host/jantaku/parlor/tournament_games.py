@@ -47,7 +47,9 @@ def find_tournament(store: Store, tournament_id: int) -> Progress:
     for index, round_ in enumerate(tournament.rounds):
         later = (match.game for each in tournament.rounds[index + 1 :] for match in each.matches)
         before = min(filter(None, later), default=None)
-        games.append([_game_of(store, match, before, taken) for match in round_.matches])
+        games.append(
+            [_game_of(store, tournament_id, match, before, taken) for match in round_.matches]
+        )
         pairs = zip(round_.matches, games[-1], strict=True)
         results.append([_outcome(tournament, match, game) for match, game in pairs])
     return Progress(tournament_id, tournament, games, results)
@@ -89,7 +91,7 @@ def seats_in(game: GameRow, seats: Seats) -> list[int]:
 
 
 def _game_of(
-    store: Store, match: Match, before: int | None, taken: set[int | None]
+    store: Store, tournament_id: int, match: Match, before: int | None, taken: set[int | None]
 ) -> GameRow | None:
     """The game that was started or, if it was given up, the one that its players began instead."""
     game = store.game(match.game) if match.game else None
@@ -98,7 +100,8 @@ def _game_of(
         game = _next_at_its_table(store, game)
         if match.typed or not game or game.id in taken or (before and game.id > before):
             return None
-        if game.rules != rules or not _played_by(game, match.seats):
+        another_has_it = set(store.tournaments.naming(game.id)) - {tournament_id}
+        if another_has_it or game.rules != rules or not _played_by(game, match.seats):
             return None
     return game
 

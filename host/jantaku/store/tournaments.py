@@ -57,11 +57,14 @@ class Tournaments:
     def latest_ids(self, limit: int, *, archived: bool = False) -> list[int]:
         return self._ids(f"{_ARCHIVED} = ? ORDER BY id DESC LIMIT ?", archived, limit)
 
+    def naming(self, game_id: int) -> list[int]:
+        """Returns those that started this game, or have taken a result from it."""
+        return self._ids("instr(state, ?)", f'"game":{game_id},')
+
     def concerned_with(self, game: GameRow) -> list[int]:
         """Returns those that name this game, and those in which it may replace another."""
-        naming = self._ids("instr(state, ?)", f'"game":{game.id},')
         entered = {id_ for who in game.occupants if who.player for id_ in self._warned(who.player)}
-        return sorted({*naming, *entered})
+        return sorted({*self.naming(game.id), *entered})
 
     def entered_by(self, player_id: int) -> list[int]:
         return self._ids(_ENTERED, player_id)

@@ -75,6 +75,12 @@ def standings(tournament: Tournament, results: Results) -> list[Standing]:
     """As things stand, first place first. The finalists stay above the rest."""
     order = qualifying_order(tournament, results, tournament.round_count)
     finalists = tournament.final.players if tournament.final else set()
+    if tournament.final and not tournament.final.started_at:
+        # Its draw may be outdated, so these are the ones who would be drawn now.
+        playing = set(tournament.playing_in(tournament.qualifying.rounds))
+        finalists = set(
+            [s.player for s in order if s.player in playing][: tournament.rules.players]
+        )
     placed = list(final_totals(tournament, results))
     return sorted(
         order,

@@ -123,6 +123,19 @@ def test_a_moved_game_is_followed_and_so_is_its_replay_at_the_other_table(counte
     assert (api.read(ONE)["rounds"][0]["tables"][0]["game"], warnings(api)) == (again, [])
 
 
+def test_another_tournaments_game_between_the_same_members_replaces_nothing(api):
+    create(api, 4, open_event(1))
+    begin(api)
+    type_in(api, 1, 1)
+    type_in(api, 1, 1, None)
+    api.post("/tournaments", content=open_event(1))
+    api.post("/tournaments/2/entrants", content="#1\n#2\n#3\n#4")
+    for step in ("draw", "start"):
+        api.ok("POST", f"/tournaments/2/{step}", {})
+    api.ok("PUT", "/tournaments/2/rounds/1/tables/1/scores", {"scores": [25000] * 4})
+    assert (warnings(api), totals(api)) == ([("no_result", 1, 1)], {})
+
+
 def test_the_events_that_are_kept_for_good_hold_no_title(counter, api):
     api.change(at_the_counter(api), "void")
     kept = counter.on_loop(lambda: counter.site.store.news(after=0, limit=1000))

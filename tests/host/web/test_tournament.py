@@ -171,3 +171,61 @@ def test_a_projector_turns_its_pages_and_a_phone_outlasts_a_dead_spot(browser, s
         page.clock.fast_forward(10_000)
         expect(page.locator(".seat-card b")).to_contain_text("Group")
         expect(page.locator("#disconnected")).to_be_hidden()
+
+
+def test_two_tablets_and_a_phone_keep_out_of_each_others_way(browser, shop):
+    api, token = shop.staff, shop.token("staff")
+    api.post("/tournaments", content=open_event(1, more="cap = 8\nside_prize = 6"))
+    api.post(f"{ONE}/entrants", content="\n".join(NAMES[:8]))
+    with (
+        Screen(browser, shop.url, language="ja").sign_in(token) as first,
+        Screen(browser, shop.url, language="ja").sign_in(token) as second,
+        Screen(browser, shop.url, "phone", "ja") as phone,
+    ):
+        page = first.page
+        page.goto(ONE)
+        page.locator("textarea").fill(f"9.{NAMES[8]}")
+        api.ok("POST", f"{ONE}/draw", {"seats": [[1, 2, 3, 4], [5, 6, 7, 8]]})
+        expect(page.locator("#round-1")).to_be_visible()
+        first.tap("参加者に加える")
+        expect(page.locator("#standings tr").last).to_contain_text(NAMES[8])
+        first.tap("予選1回戦を開始する")
+        first.tap("開始を取り消す")
+        first.tap("予選1回戦を開始する")
+        expect(page.locator("[role=timer]")).to_be_visible()
+
+        second.page.goto(ONE)
+        for screen, scores in ((first, SCORES), (second, SCORES[::-1])):
+            screen.tap("点数を入力", within=screen.page.locator(".match").first)
+            for seat, score in enumerate(scores):
+                screen.dialog.locator("input").nth(seat).fill(str(score))
+        first.tap("登録する")
+        expect(first.dialog).to_be_hidden()
+        second.tap("登録する")
+        expect(second.dialog.locator(".stale")).to_contain_text("何も登録していません")
+        second.look("tournament-stale")
+        assert latest(shop)["tables"][0]["players"][0] == NAMES[0]
+
+        api.ok("PUT", f"{ONE}/rounds/1/tables/2/scores", {"scores": SCORES})
+        api.ok("POST", f"{ONE}/draw", {})
+        phone.page.goto(page.locator("a[href*='/seats/']").get_attribute("href") + "?player=4")
+        phone.tap(NAMES[5])
+        expect(phone.page.locator("#ballot")).to_contain_text(f"あなたの予想: {NAMES[5]}")
+        phone.look("tournament-ballot")
+
+        expect(page.locator("#votes")).to_contain_text("スマホ")
+        page.locator(".qr").scroll_into_view_if_needed()
+        page.mouse.wheel(0, 2000)
+        api.ok("POST", f"{ONE}/penalties", {"player": 6, "amount": -50000, "reason": "遅刻"})
+        expect(page.locator("#warnings a")).to_be_in_viewport()
+        first.look("tournament-outdated")
+        second.look("tournament-projector-outdated", f"{ONE}/projector")
+        with Screen(browser, shop.url, "phone", "ja").sign_in(token) as small:
+            small.look("tournament-outdated", ONE)
+        first.tap("削除", within=page.locator(".penalty"))
+        expect(page.locator("#warnings")).to_be_hidden()
+
+        first.tap("大会名の変更・削除")
+        first.look("tournament-rename")
+        first.tap("アーカイブする")
+        expect(page.get_by_role("link", name="アーカイブした大会")).to_be_visible()

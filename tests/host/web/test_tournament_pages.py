@@ -71,6 +71,7 @@ def test_an_outdated_final_looks_so_everywhere_and_says_whose_votes_go(final):
     for path in (ONE, f"{ONE}/projector", f"{ONE}/print", f"{seats_path(final)}?player=1"):
         assert "These seats do not hold now" in text(final, path), path
     assert "Final table · " not in text(final, f"{seats_path(final)}?player=1")
+    assert [line["player"] for line in api.read(ONE)["standings"][:4]] == [1, 5, 2, 7]
     assert "These votes will go: Player 4, Player 7." in text(final, ONE)
     assert tap_vote(final, phone, 8, 1).status_code == 409
     entrants = api.ok("POST", f"{ONE}/draw", {})["entrants"]

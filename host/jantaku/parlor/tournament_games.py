@@ -95,6 +95,10 @@ def _game_of(
 ) -> GameRow | None:
     """The game that was started or, if it was given up, the one that its players began instead."""
     game = store.game(match.game) if match.game else None
+    # A replay that has counted stays, even if the game that it replaced is settled afterwards.
+    replay = store.game(match.replay) if match.replay else None
+    if replay and replay.status is GameStatus.FINISHED:
+        return replay
     rules = game and game.rules
     while game and game.status not in _COUNTED:
         game = _next_at_its_table(store, game)

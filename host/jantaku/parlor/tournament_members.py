@@ -80,7 +80,9 @@ class _Members:
             self._named[search_key(player.name)].append(player)
             self._holders[folded(_number_of(player))].append(player)
         numbers = (folded(each.external_id or "") for each in self.by_id.values())
-        self._shapes = {"0"} | {_DIGITS.sub("0", each) for each in numbers if _DIGITS.search(each)}
+        shapes = {_DIGITS.sub("0", each) for each in numbers if _DIGITS.search(each)}
+        # Where members have numbers, digits alone are one too, perhaps without its prefix.
+        self._shapes = shapes and {"0", *shapes}
 
     def identify(self, entry: Entry) -> _Person:
         line, name, number = entry if entry.number else self._parted(entry)

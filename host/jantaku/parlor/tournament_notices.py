@@ -65,10 +65,14 @@ def _heard(store: Store, progress: Progress) -> Tournament:
     for index, round_ in enumerate(tournament.rounds):
         for table, match in enumerate(round_.matches):
             game = progress.games[index][table]
+            replay = game.id if game and game.id != match.game else None
             if not (game and game.state.results):
                 game = store.game(match.heard.game) if match.heard else None
-            if game and (heard := Heard(game=game.id, revision=game.revision)) != match.heard:
-                tournament = tournament.with_match(index, table, match.but(heard=heard))
+            heard = Heard(game=game.id, revision=game.revision) if game else None
+            if (replay, heard) != (match.replay, match.heard):
+                tournament = tournament.with_match(
+                    index, table, match.but(replay=replay, heard=heard)
+                )
     return tournament
 
 

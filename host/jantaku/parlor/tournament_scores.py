@@ -42,7 +42,9 @@ def type_scores(
     _check_no_hands(parlor, game)
     by_seat = sorted(zip(seats_in(game, match.seats), typed.scores, strict=True))
     end = EndGame(scores=tuple(score for _, score in by_seat), deposits=typed.deposits or None)
-    tournament = tournament.with_match(round_, number, match.but(game=game.id, typed=None))
+    tournament = tournament.with_match(
+        round_, number, match.but(game=game.id, replay=None, typed=None)
+    )
     if game.events != (end,):
         _end(parlor, game, end, author)
     return tournament

@@ -37,9 +37,9 @@ _REOPENED = Words(
 )
 _REPLACED = Words(
     "{match}は、ゲーム {game} の代わりに、同じ卓で次に打ったゲーム {other} を数えています。"
-    "違う場合は、そのゲームも無効にして点数を入力してください。",
+    "違う場合は、ゲーム {other} を無効にしてください。",
     "{match} counts game {other}, the next at its table, in place of game {game}. "
-    "If that is wrong, void it too and type the scores.",
+    "If that is wrong, void game {other}.",
 )
 _OTHER_PLAYER = Words(
     "{match}の{wind}家は、抽選と違う方の記録になっています（ゲーム {game}）。"

@@ -58,8 +58,9 @@ class Tournaments:
         return self._ids(f"{_ARCHIVED} = ? ORDER BY id DESC LIMIT ?", archived, limit)
 
     def naming(self, game_id: int) -> list[int]:
-        """Returns those that started this game, or have taken a result from it."""
-        return self._ids("instr(state, ?)", f'"game":{game_id},')
+        """Returns those that started this game, or count it as a replay."""
+        fields = (f'"{field}":{game_id},' for field in ("game", "replay"))
+        return self._ids("instr(state, ?) OR instr(state, ?)", *fields)
 
     def concerned_with(self, game: GameRow) -> list[int]:
         """Returns those that name this game, and those in which it may replace another."""

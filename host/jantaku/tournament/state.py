@@ -56,6 +56,8 @@ class Match(Stored):
     """East first."""
     game: int | None = None
     """The game that was started for it, or that holds its typed scores."""
+    replay: int | None = None
+    """The game that its players began instead, as the tournament last heard."""
     typed: Typed | None = None
     """Only read: typed scores that were stored without a game."""
     heard: Heard | None = None

@@ -13,7 +13,7 @@ _SMALLEST_TABLE = 3
 _CIRCLED = "[①-⒛⓫-⓴❶-➓㉑-㉟㊱-㊿]"
 _NUMBERED = re.compile(
     rf"(?:\d+\s?[.．:：](?!\d)|\d+[)）、，]|[(（\[]\d{{1,3}}[)）\]]|{_CIRCLED}[.．:：]?"
-    r"|no[.．]\s?\d+[.．:：]?|\d+番(?!\S)|\d{1,3}\s+(?=[^\x00-\x7f]))\s*",
+    r"|no[.．]\s?\d+[.．:：]?|\d+番(?!\S)|\d{1,3}\s+(?=[ぁ-鿿ｦ-ﾟ]))\s*",
     re.IGNORECASE,
 )
 _BULLETED = re.compile(r"(?:[•・･]|[-*●○](?!\S))\s*")

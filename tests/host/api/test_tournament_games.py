@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from jantaku_firmware.table.keys import Key
 from tests.host.api.counter import ron
 from tests.host.api.test_tournaments import ONE, at_one_table, begin, create, totals, type_in
@@ -69,6 +71,31 @@ def test_a_later_game_never_takes_a_finished_ones_place_unannounced(api):
     api.new_game(ron(1, 2, 5), {"type": "end"}, table=1)
     api.change(game, "void")
     assert warnings(api) == [("replaced", 1, 1)]
+
+
+@pytest.mark.parametrize("replayed", [False, True])
+def test_an_abandoned_game_that_is_settled_counts_unless_its_replay_has(counter, api, replayed):
+    game = at_the_counter(api)
+    api.change(game, "events", event=ron(0, 1, 5))
+
+    def abandon():
+        with counter.daemon.changing(1) as table:
+            table.clear(counter.clock.now())
+
+    counter.on_loop(abandon)
+    assert "is abandoned" in notices(api)[0]
+    counted = api.new_game(ron(1, 2, 5), {"type": "end"}, table=1)["id"] if replayed else game
+    api.change(game, "events", event={"type": "end"})
+    assert api.read(ONE)["rounds"][0]["tables"][0]["game"] == counted
+    assert warnings(api) == [("replaced", 1, 1)] * replayed
+
+
+def test_a_tournament_still_hears_of_its_games_after_an_erasure_has_changed_its_title(counter, api):
+    game = at_the_counter(api)
+    api.ok("PATCH", ONE, {"title": "Player 3 Memorial"})
+    counter.client("admin").ok("DELETE", "/players/3")
+    api.change(game, "void")
+    assert notices(api)[0].startswith("… Memorial: Round 1")
 
 
 def test_correcting_away_a_bust_keeps_the_round_and_lets_the_next_be_drawn(api):

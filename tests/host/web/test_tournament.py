@@ -225,7 +225,7 @@ def test_two_tablets_and_a_phone_keep_out_of_each_others_way(browser, shop):
         first.tap("削除", within=page.locator(".penalty"))
         expect(page.locator("#warnings")).to_be_hidden()
 
-        first.tap("大会名の変更・削除")
+        first.tap("名称変更・削除")
         first.look("tournament-rename")
         first.tap("アーカイブする")
         expect(page.get_by_role("link", name="アーカイブした大会")).to_be_visible()

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from tests.host.api.counter import ron
-from tests.host.api.test_tournaments import ONE, begin, create, type_in
+from tests.host.api.test_tournaments import ONE, at_one_table, begin, create, type_in
 from tests.host.tournament.files import open_event
 from tests.host.web.browser import shop as shop
 
@@ -133,6 +133,16 @@ def test_round_one_asks_first_and_says_what_it_does_to_the_floor(shop):
         "Playing at table 2, and taken from there: Player 1.",
         "Table 1: the rules become the tournament's.",
     ]
+
+
+def test_a_game_in_play_is_marked_live_or_offline_and_is_not_on_paper(shop):
+    _, game = at_one_table(shop)
+    shop.staff.change(game, "events", event=ron(1, 2, 5))
+    assert "R1 (in play) +18,000" in text(shop, f"{ONE}/projector")
+    assert "Offline" not in text(shop, f"{ONE}/projector")
+    assert not re.search("33,000|18,000", text(shop, f"{ONE}/print"))
+    shop.on_loop(lambda: shop.daemon.closed("port0"))
+    assert "Offline" in text(shop, f"{ONE}/projector")
 
 
 def test_a_missing_result_shows_on_every_page_with_no_clock(final):

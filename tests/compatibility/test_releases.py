@@ -17,6 +17,12 @@ from tests.compatibility.freeze import RELEASES, unpack, unpack_data
 from tests.compatibility.offers import breaks, changes, commands, readings
 from tests.host.api.counter import Counter
 
+# By release: its answers that were wrong, and that nobody had stored.
+MENDED = {
+    # The table's rules file extends zoo-4p.
+    "0.1": ["//tables/1/fittings/other_rules: 'tenhou-3p' became 'zoo-3p'"],
+}
+
 
 @pytest.fixture(params=sorted(RELEASES.iterdir()), ids=lambda folder: folder.name)
 def release(request):
@@ -42,7 +48,7 @@ def test_its_database_gives_the_same_answers_and_its_token_still_works(release, 
     with Counter(tmp_path) as counter:
         api = counter.client(token=kept["token"])
         answers = {path: api.get(path).json() for path in kept["answers"]}
-    assert list(changes(kept["answers"], answers)) == []
+    assert list(changes(kept["answers"], answers)) == MENDED.get(release.name, [])
 
 
 def test_its_fram_brings_the_game_in_play_up_to_date(release, kept, tmp_path):

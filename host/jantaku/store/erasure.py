@@ -128,7 +128,7 @@ class Erasure:
             return [{id_ for (id_,) in self._db.execute(each, (row_id,))} for each in queries]
 
         def rewrite(value: object, key: str = "") -> object:
-            if isinstance(value, dict) and key != "rules":
+            if isinstance(value, dict) and key not in ("rules", "rules_before"):
                 return {inner: rewrite(each, inner) for inner, each in value.items()}
             if isinstance(value, list) and key not in ("added", "removed"):
                 return [rewrite(each, key) for each in value]

@@ -22,7 +22,7 @@ HELP = Words(
     """\
 look [席]             表示器、ランプ、LED を見る
 press 席 キー...      キーを押す。例: press 1 STAFF 5 OK。ALL は全キーとリーチ棒置き場
-hold [秒]             WALLS を押し続ける（省略時 1.5 秒）
+hold [秒]             「開閉」を押し続ける（省略時 1.5 秒）
 sticks 席 本数...     点箱の本数を決める。数が1つなら、6つの仕切りすべて
 tiles in|off          卓上の牌を投入口に入れる、またはリフトから下ろす
 top open|shut         天板を開ける、閉じる
@@ -58,7 +58,7 @@ _NOT_UNDERSTOOD = Words(
 _TOO_MANY = Words(
     "1つの仕切りに入るのは 0〜{most} 本です。", "A compartment holds 0 to {most} sticks."
 )
-_SHUT = Words("投入口が閉じています。WALLS で開きます。", "The hopper is shut. WALLS opens it.")
+_SHUT = Words("投入口が閉じています。「開閉」で開きます。", "The hopper is shut. WALLS opens it.")
 _RAN = Words("動いたもの: {drives}", "It ran: {drives}")
 _NOTHING = Words("なし", "nothing")
 _TONE = Words("音が鳴っています。", "A tone sounds.")

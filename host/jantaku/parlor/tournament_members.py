@@ -23,6 +23,7 @@ _NAME_AND_NUMBER = (
     re.compile(r"(?P<number>\S+)\s+(?P<name>.+)"),
 )
 _DIGITS = re.compile(r"\d+")
+_HONORIFIC = re.compile("(?<=.)(?:さん|様|さま)$")
 
 _AMBIGUOUS = Words(
     "{text} に当たるお客様が{count}人います。{choices} のように書いて、どなたかを指定してください。"
@@ -86,7 +87,7 @@ class _Members:
 
     def identify(self, entry: Entry) -> _Person:
         line, name, number = entry if entry.number else self._parted(entry)
-        named, holders = self._named[search_key(name)], self._holders[folded(number or name)]
+        named, holders = self._called(name), self._holders[folded(number or name)]
         if not number:
             found = list(dict.fromkeys([*named, *holders]))
         elif holders:
@@ -108,6 +109,11 @@ class _Members:
             raise _at(line, _NO_HOLDER, text=quoted(name or number))
         return _Person(None, name, number or None)
 
+    def _called(self, name: str) -> list[Player]:
+        """Returns those who have this name or, failing them, this name without its さん."""
+        key = search_key(name)
+        return self._named[key] or self._named[_HONORIFIC.sub("", key)]
+
     def _parted(self, entry: Entry) -> Entry:
         """Takes a member number from beside the name, unless the whole is somebody's name."""
         if not self._named[search_key(entry.name)]:
@@ -121,7 +127,7 @@ class _Members:
         """Digits alone may be part of a name, as in Player 2, unless both fit one member."""
         holders = self._holders[folded(number)]
         if number.isdigit():
-            return any(each in self._named[search_key(name)] for each in holders)
+            return any(each in self._called(name) for each in holders)
         return bool(holders) or self._like_a_number(number)
 
     def _like_a_number(self, text: str) -> bool:

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from jantaku.game.record import Start
 from jantaku.game.walls import SIDES
-from jantaku.parlor import games, seating
+from jantaku.parlor import games, seating, tournament_tables
 from jantaku.parlor.declined import conflict
 from jantaku.parlor.floor import check_idle, configure
 from jantaku.parlor.parlor import Parlor
@@ -28,6 +28,7 @@ def start_round(parlor: Parlor, progress: Progress, author: Author) -> Tournamen
         if warning.round == index:
             raise conflict(*warning.words)
     round_, tables = tournament.rounds[index], _tables_for(parlor, tournament, index)
+    borrowed = tournament_tables.borrow(parlor, tables, round_.players, _timed_rules(tournament))
     # All are made free first, as each takes its players from the others.
     for table in filter(None, tables):
         _make_free(parlor, table.id, now)
@@ -35,12 +36,10 @@ def start_round(parlor: Parlor, progress: Progress, author: Author) -> Tournamen
         _start_game(parlor, tournament, match, table.id, author) if table else match
         for match, table in zip(round_.matches, tables, strict=True)
     )
-    earlier = (
-        each.but(matches=tuple(match.but(rules_before=None) for match in each.matches))
-        for each in tournament.rounds[:index]
+    started = round_.but(
+        matches=matches, started_at=now, cut_off=tournament.format.cut_off, borrowed=borrowed
     )
-    started = round_.but(matches=matches, started_at=now, cut_off=tournament.format.cut_off)
-    return tournament.but(rounds=(*earlier, started))
+    return tournament.but(rounds=(*tournament.rounds[:index], started))
 
 
 def can_take_back(parlor: Parlor, progress: Progress) -> bool:
@@ -53,7 +52,7 @@ def can_take_back(parlor: Parlor, progress: Progress) -> bool:
 
 
 def take_back_round(parlor: Parlor, progress: Progress, author: Author) -> Tournament:
-    """Voids the round's games and frees its tables. Returns the tournament to `save`."""
+    """Voids the round's games and restores its tables. Returns the tournament to `save`."""
     if not can_take_back(parlor, progress):
         raise conflict(
             "開始を取り消せるのは、まだ局も結果もない最新の回戦だけです。"
@@ -61,12 +60,13 @@ def take_back_round(parlor: Parlor, progress: Progress, author: Author) -> Tourn
             "Only the latest round can be taken back, while it has no hand and no result. "
             "Void its games and take its typed scores back first.",
         )
-    round_ = progress.tournament.rounds[-1]
+    round_, used = progress.tournament.rounds[-1], set()
     for match, game in zip(round_.matches, progress.games[-1], strict=True):
         if game:
             games.void(parlor, game, author)
         if last := game or (parlor.store.game(match.game) if match.game else None):
-            _give_back(parlor, last, match)
+            used.add(last.table_id)
+    tournament_tables.restore(parlor, progress.tournament, used, author)
     return entrants.take_back_start(progress.tournament)
 
 
@@ -109,7 +109,6 @@ def _start_game(
 ) -> Match:
     format_, now, rules = tournament.format, parlor.clock.now(), _timed_rules(tournament)
     with parlor.changing(table_id) as table:
-        before = table.own_rules or (None if table.rules == rules else table.rules)
         configure(parlor, table_id, rules, table.row.setup)
         by_side = dict(zip(table.seated, occupants(parlor, match), strict=True))
         seating.seat(parlor, table_id, tuple(map(by_side.get, range(SIDES))), author)
@@ -118,18 +117,7 @@ def _start_game(
         table.memory.deadline = Deadline(at=ends_at, warning_minutes=format_.warning_minutes)
         if parlor.conversation(table_id):
             _start_clock(table, now)
-    return match.but(game=game_id, table=table_id, rules_before=before)
-
-
-def _give_back(parlor: Parlor, game: GameRow, match: Match) -> None:
-    """Leaves the table empty and under its own rules, unless others have begun to play there."""
-    with parlor.changing(game.table_id) as table:
-        if not table.playing:
-            table.memory.deadline = None
-            seating.set_seating(parlor, table, (None,) * SIDES)
-    own = parlor.tables.get(match.table) if match.table else None
-    if own and match.rules_before and own.rules == game.rules and not own.playing:
-        configure(parlor, own.id, match.rules_before, own.row.setup)
+    return match.but(game=game_id)
 
 
 def _timed_rules(tournament: Tournament) -> Rules:

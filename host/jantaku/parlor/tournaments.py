@@ -8,12 +8,14 @@ from jantaku.parlor.declined import Cause, Declined, conflict
 from jantaku.parlor.floor import find_floor_table
 from jantaku.parlor.parlor import Parlor
 from jantaku.parlor.tournament_games import Progress
+from jantaku.parlor.tournament_tables import give_back
 from jantaku.parlor.tournament_warnings import about_draws
 from jantaku.rules.model import Rules
 from jantaku.store.rows import GameStatus, UseKind
 from jantaku.tournament import entrants
 from jantaku.tournament.format import Format
 from jantaku.tournament.loader import check_against
+from jantaku.tournament.results import is_over
 from jantaku.tournament.revisions import moved_on, revised
 from jantaku.tournament.state import Tournament
 
@@ -39,7 +41,7 @@ def save(parlor: Parlor, progress: Progress, changed: Tournament) -> None:
 def remove(parlor: Parlor, progress: Progress) -> None:
     """Deletes one that has not started, and archives any other."""
     if progress.tournament.started:
-        save(parlor, progress, archive(progress))
+        save(parlor, progress, archive(parlor, progress))
         return
     with parlor.transaction():
         parlor.store.tournaments.remove(progress.id)
@@ -74,14 +76,24 @@ def check_open(tournament: Tournament) -> None:
 # The rest return the tournament to `save`, in the same transaction.
 
 
-def archive(progress: Progress) -> Tournament:
+def archive(parlor: Parlor, progress: Progress) -> Tournament:
+    """Takes it off the list, and gives its tables back."""
     if any(game and game.status is GameStatus.PLAYING for row in progress.games for game in row):
         raise Declined(
             Cause.GAME_IN_PLAY,
             "対局中の卓があります。先にそのゲームを終了するか、回戦の開始を取り消してください。",
             "One of its games is in play. End that game, or take the round's start back.",
         )
-    return progress.tournament.but(archived=True)
+    return give_back(parlor, progress.tournament).but(archived=True)
+
+
+def release_tables(parlor: Parlor, progress: Progress) -> Tournament:
+    if not is_over(progress.tournament, progress.results):
+        raise conflict(
+            "大会はまだ終わっていません。途中でやめる場合は、アーカイブしてください。",
+            "The tournament is not over. To give it up, archive it.",
+        )
+    return give_back(parlor, progress.tournament)
 
 
 def use_tables(parlor: Parlor, tournament: Tournament, tables: Sequence[int | None]) -> Tournament:

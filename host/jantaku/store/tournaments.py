@@ -67,6 +67,11 @@ class Tournaments:
         entered = {id_ for who in game.occupants if who.player for id_ in self._warned(who.player)}
         return sorted({*self.naming(game.id), *entered})
 
+    def raiser_of(self, notice_id: int) -> int | None:
+        """Returns the one that raised this notice, while its warning stands."""
+        raised = "EXISTS (SELECT 1 FROM json_each(state, '$.notices') WHERE value = ?)"
+        return next(iter(self._ids(raised, notice_id)), None)
+
     def entered_by(self, player_id: int) -> list[int]:
         return self._ids(_ENTERED, player_id)
 

@@ -110,8 +110,8 @@ def barred_from_voting(tournament: Tournament, player: int, phone: str) -> Words
     voter = _find(tournament.field, player)
     if voter.vote and voter.phone != phone:
         return Words(
-            "この投票は、主催者か別の端末から登録されています。変更は主催者にお申し出ください。",
-            "This vote came from the organiser or another phone. Ask the organiser to change it.",
+            "この投票は、主催者か別の端末から登録されています。確認や変更は主催者にお申し出ください。",
+            "This vote came from the organiser or another phone. Ask the organiser about it.",
         )
     if any(each.phone == phone and each is not voter for each in tournament.field):
         return Words(

@@ -37,7 +37,11 @@ _HEADERS = (
     *_NUMBER_HEADERS,
 )
 _NUMBER = re.compile(r"\d+\.?")
-_UNSEEN = dict.fromkeys(map(ord, "\u200b\u2060\ufeff"))
+_HEADER_NOTE = re.compile(r"\((?:漢字|必須|フルネーム|敬称略)\)")
+_ABSENT = re.compile(r"(?:^|[(（\s→])(?:欠席|不参加|キャンセル|辞退)[)）]?$")
+_FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?)")
+# Chats and address books put these around a name, and nobody can see them.
+_UNSEEN = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\u3164\ufeff]")
 
 
 class Entry(NamedTuple):
@@ -83,6 +87,8 @@ def read_entries(
             f"見出し {quoted(column)} がありません。", f"No column is headed {quoted(column)}."
         )
     entries = _without_header(readings[0]) if entries is None else entries
+    if not column:
+        _check_all_come(readings[0], {entry.line for entry in entries})
     if not entries:
         raise EntryError("名前がありません。", "There are no names in it.")
     for line, name, number in entries:
@@ -103,7 +109,7 @@ def _text(file: bytes, encoding: Encoding) -> str:
             f"The list is not {encoding} text. For plain CSV from Japanese Excel, choose the "
             'encoding shift_jis. Save anything else again as "CSV UTF-8", and choose utf-8.',
         )
-    return text.translate(_UNSEEN)
+    return _UNSEEN.sub("", text).replace("\xa0", " ")
 
 
 def _rows(text: str, separator: str) -> list[_Row]:
@@ -113,7 +119,7 @@ def _rows(text: str, separator: str) -> list[_Row]:
 
 
 def _as_header(cell: str) -> str:
-    return folded(cell).replace("_", "").strip("【】:")
+    return _HEADER_NOTE.sub("", folded(cell)).replace("_", "").strip("【】:")
 
 
 def _columns(header: _Row, wanted: tuple[str, ...]) -> _Columns | None:
@@ -154,11 +160,11 @@ def _under_header(readings: list[list[_Row]], wanted: tuple[str, ...]) -> list[E
         if _as_header(columns.text(r) or r.cell(columns.number)) not in repeats - {""}
     ]
     names = [Line(row.line, columns.text(row)) for row in rows]
-    names = typed_lists.without_marks(typed_lists.without_filler([n for n in names if n.text]))
+    names = typed_lists.without_filler([each for each in names if each.text])
     numbers = {row.line: number for row in rows if (number := row.cell(columns.number))}
     entries = [
         Entry(line, name, numbers.pop(line, ""))
-        for line, name in typed_lists.one_to_a_line(names, headed=True)
+        for line, name in typed_lists.names_in(names, headed=True)
     ]
     entries += [Entry(line, "", number) for line, number in numbers.items()]
     return sorted(entries, key=lambda entry: entry.line)
@@ -192,8 +198,7 @@ def _without_header(rows: list[_Row]) -> list[Entry]:
     lines = typed_lists.below_title(typed_lists.without_filler(lines))
     if in_the_list := wide & {line.number for line in lines}:
         raise _several_columns(min(in_the_list))
-    names = typed_lists.one_to_a_line(typed_lists.without_marks(lines), headed=False)
-    return [Entry(*name) for name in names]
+    return [Entry(*name) for name in typed_lists.names_in(lines, headed=False)]
 
 
 def _numbered(row: _Row) -> bool:
@@ -209,7 +214,23 @@ def _several_columns(line: int) -> EntryError:
     )
 
 
+def _check_all_come(rows: list[_Row], lines: set[int]) -> None:
+    for row in rows:
+        if row.line in lines and (cell := next(filter(_ABSENT.search, row.cells), None)):
+            raise EntryError(
+                f"{row.line}行目に {quoted(cell)} とあります。出場しない方の行は消してください。"
+                "出場する方なら、その言葉を消すか、名前の列の見出しを指定してください。",
+                f"Line {row.line} says {quoted(cell)}. Delete the line if they do not play. "
+                "If they do, delete that word, or give the header over the names as the column.",
+            )
+
+
 def _check_text(line: int, text: str) -> None:
+    if _FORMULA_ERROR.fullmatch(text):
+        raise EntryError(
+            f"{line}行目の {text} は数式のエラーです。表計算ソフトで直してください。",
+            f"Line {line}: {text} is a formula's error. Correct it in the spreadsheet.",
+        )
     if len(text) > MAX_NAME or any(category(c) in ("Cc", "Zl", "Zp") for c in text):
         raise EntryError(
             f"{line}行目: 名前は改行や制御文字のない{MAX_NAME}文字以内にしてください"

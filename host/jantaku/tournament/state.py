@@ -62,10 +62,23 @@ class Match(Stored):
     """Only read: typed scores that were stored without a game."""
     heard: Heard | None = None
     """None until it first has a result. It stays if that is lost."""
-    table: int | None = None
-    """The parlor's table that it was started at."""
-    rules_before: Rules | None = None
-    """That table's own, kept while the start of the round can be taken back."""
+
+
+class Sitter(Stored):
+    """Somebody at one side of a parlor's table."""
+
+    player: int | None
+    staff: bool
+    stand_in: bool
+
+
+class Borrowed(Stored):
+    """A parlor's table as it was before the start of a round took it, or took players from it."""
+
+    table: int
+    rules_before: Rules | None
+    """None if they stayed."""
+    seating_before: tuple[Sitter | None, ...]
 
 
 class Round(Stored):
@@ -75,6 +88,8 @@ class Round(Stored):
     started_at: datetime | None = None
     cut_off: CutOff | None = None
     """The one that it started with. None stands for the format's."""
+    borrowed: tuple[Borrowed, ...] = ()
+    """Kept until the tables are given back."""
 
     @property
     def players(self) -> set[int]:

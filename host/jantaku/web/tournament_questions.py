@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from jantaku.api.tournament_view import Names
 from jantaku.language import Words
 from jantaku.parlor.parlor import Parlor
+from jantaku.parlor.table import Table
 from jantaku.parlor.tournament_games import Progress
+from jantaku.parlor.tournament_tables import still_held
 from jantaku.store.rows import UseKind
 from jantaku.tournament.seating import falling_votes
 
@@ -22,7 +24,11 @@ _RULES = Words(
     "卓「{tables}」のルールは、大会のものに変わります。",
     "Table {tables}: the rules become the tournament's.",
 )
-_LET = Words("卓「{table}」は貸卓中です。", "Table {table} is let.")
+_LET = Words("卓「{table}」はセット中です。", "Table {table} is let.")
+_BEGUN = Words(
+    "卓「{table}」で始まっているゲーム（局の記録なし）は中断になります。",
+    "The game that has begun at table {table}, and has no hand yet, is abandoned.",
+)
 _UNSEATED = Words("卓「{table}」の{names}は退席になります。", "Unseated at table {table}: {names}.")
 _PLAYING = Words(
     "{names}は卓「{table}」で対局中ですが、大会の席へ移ります。",
@@ -30,10 +36,17 @@ _PLAYING = Words(
 )
 _VOTES_GO = Words("抽選し直すと、{names}の投票は取り消されます。", "These votes will go: {names}.")
 _TAKE_BACK = Words(
-    "{round}の開始を取り消しますか？ 各卓のゲームは無効になり、卓は空席になって元のルールに"
+    "{round}の開始を取り消しますか？ 各卓のゲームは無効になり、卓のルールと着席は開始前に"
     "戻ります。抽選した席は残ります。",
-    "Take back the start of {round}? Its games become void, and its tables are emptied and get "
-    "their rules back. The draw stays.",
+    "Take back the start of {round}? Its games become void, and its tables get back the rules and "
+    "the players that they had. The draw stays.",
+)
+_PENALTIES_STAY = Words(
+    "この回戦の{names}のペナルティは残ります。", "Penalties in this round stay: {names}."
+)
+_GIVE_BACK = Words(
+    "卓「{tables}」は、参加者が退席になり、大会の前のルールに戻ります。",
+    "Table {tables}: the entrants are unseated, and the rules from before the tournament return.",
 )
 _LEAVERS = Words(
     "棄権した{names}は、この回戦からも外れます。",
@@ -64,11 +77,18 @@ def before_redraw(progress: Progress, names: Names) -> list[Words]:
 
 def before_taking_back(progress: Progress, names: Names) -> list[Words]:
     tournament = progress.tournament
-    leavers = (each for each in tournament.field if each.withdrawn_from == tournament.started)
+    index = tournament.started - 1
+    leavers = [each.player for each in tournament.field if each.withdrawn_from == index + 1]
+    fined = (each.player for each in tournament.penalties if each.round == index)
     return [
-        _TAKE_BACK.fill(round=tournament.round_name(tournament.started - 1)),
-        *_naming(_LEAVERS, (names.get(each.player) for each in leavers)),
+        _TAKE_BACK.fill(round=tournament.round_name(index)),
+        *_naming(_LEAVERS, map(names.get, leavers)),
+        *_naming(_PENALTIES_STAY, (names.get(p) for p in dict.fromkeys(fined) if p not in leavers)),
     ]
+
+
+def before_giving_back(parlor: Parlor, progress: Progress) -> list[Words]:
+    return _listing(_GIVE_BACK, still_held(parlor, progress.tournament))
 
 
 def _on_the_floor(parlor: Parlor, progress: Progress) -> Iterator[Words]:
@@ -78,18 +98,27 @@ def _on_the_floor(parlor: Parlor, progress: Progress) -> Iterator[Words]:
     for table in parlor.floor_tables():
         sitting = [who.player for who in table.row.seating if who and who.player]
         if table.id in used:
-            other_rules += [table.name] * (table.rules.name != tournament.rules.name)
+            other_rules += [table] * (table.rules.name != tournament.rules.name)
+            # Between rounds, such a game comes from an entrant's press out of habit.
+            begun = table.playing and not table.playing.keeper.shown.state.hands
+            if begun and not (tournament.started and entered.intersection(sitting)):
+                yield _BEGUN.fill(table=table.name)
             if table.row.use.kind is UseKind.LET:
                 yield _LET.fill(table=table.name)
             words, moved = _UNSEATED, [each for each in sitting if each not in entered]
-        elif table.playing and table.playing.keeper.shown.state.hands:
+        elif table.playing:
             words, moved = _PLAYING, [each for each in sitting if each in round_.players]
         else:
             continue
         players = map(parlor.store.players.get, moved)
         yield from _naming(words, (each.name for each in players if each), table=table.name)
-    if other_rules:
-        yield _RULES.fill(tables=Words("」「".join(other_rules), ", ".join(other_rules)))
+    yield from _listing(_RULES, other_rules)
+
+
+def _listing(words: Words, tables: list[Table]) -> list[Words]:
+    """Returns the sentence with these tables in it, or nothing if there are none."""
+    names = [table.name for table in tables]
+    return [words.fill(tables=Words("」「".join(names), ", ".join(names)))] if names else []
 
 
 def _naming(words: Words, names: Iterable[str | None], **values: object) -> list[Words]:

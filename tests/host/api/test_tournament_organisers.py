@@ -30,6 +30,7 @@ def enter(api, text):
     [
         "渡辺花子\nたろう\n77\n新人",
         "1.ｍ-００４２\n2.ﾀﾛｳ\n3.林（77）\n4.新人",
+        "渡辺花子さん\nタロウ様\n林さん（77）\n新人",
         "M-0042 渡辺　花子\nタロウ (#2)\n林 77\n新人",
         "会員番号,氏名\nM-0042,\n,タロウ\n77,林\n,新人",
     ],
@@ -120,6 +121,48 @@ def test_a_start_is_taken_back_with_its_draw_its_entry_and_the_tables_own_rules(
     game = api.ok("POST", f"{ONE}/start")["rounds"][0]["tables"][0]["game"]
     api.change(game, "events", event=ron(1, 2, 1))
     assert api.refused("DELETE", f"{ONE}/start") == (409, "conflict")
+
+
+def sitting(api, table):
+    return [who and who["player"] for who in api.read(f"/tables/{table}")["seating"]]
+
+
+def test_a_start_that_is_taken_back_seats_those_whom_it_unseated(counter, api):
+    create(api, 3, open_event(1, rules="tenhou-3p"))
+    for _ in range(3):
+        api.ok("POST", "/tables", {"rules": "zoo-4p"})
+    api.seat_new("Stays", "Erased", "Moves", "Fourth")
+    api.ok(
+        "PUT", "/tables/2/seating", {"seating": [None, {"player": 1, "staff": True}, None, None]}
+    )
+    api.new_game(ron(1, 2, 1), table=2)
+    before = api.read("/tables/2")["seating"]
+    api.ok("PATCH", ONE, {"tables": [1]})
+    begin(api)
+    counter.client("admin").ok("DELETE", "/players/5")
+    api.ok("PUT", "/tables/3/seating", {"seating": [{"player": 6}, None, None, None]})
+    api.ok("DELETE", f"{ONE}/start")
+    assert (sitting(api, 1), sitting(api, 3)[0]) == ([4, None, None, 7], 6)
+    assert api.read("/tables/2")["seating"] == before
+
+
+@pytest.mark.parametrize("how", [("POST", f"{ONE}/release-tables"), ("DELETE", ONE)])
+def test_tables_are_given_back_afterwards_except_where_staff_have_moved_on(api, how):
+    create(api, 12, open_event(2, more='final = "none"'))
+    for _ in range(3):
+        api.ok("POST", "/tables", {"rules": "zoo-3p"})
+    for round_, cut_off in ((1, "none"), (2, "this")):
+        api.ok("PATCH", ONE, {"tables": [1, 2, 3], "cut_off": cut_off})
+        begin(api)
+        assert api.refused("POST", f"{ONE}/release-tables") == (409, "conflict")
+        for table in (1, 2, 3):
+            type_in(api, round_, table)
+    api.ok("PATCH", "/tables/2", {"rules": "zoo-4p"})
+    api.new_game(table=3)
+    api.ok(*how)
+    rules = [each["rules"] for each in api.read("/tables")["items"]]
+    assert rules == ["zoo-3p", "zoo-4p", "tenhou-4p"]
+    assert [any(sitting(api, table)) for table in (1, 2, 3)] == [False, False, True]
 
 
 def test_one_who_withdrew_after_a_start_that_is_taken_back_misses_that_round(api):

@@ -40,7 +40,7 @@ def type_the_rest(shop, screen, number):
     for index, table in enumerate(latest(shop)["tables"][1:], 1):
         screen.tap("点数を入力", "Type scores", groups.nth(index))
         for seat, place in enumerate(places(table)):
-            screen.dialog.locator(f"[name='scores.{seat}:json']").fill(str(SCORES[place]))
+            screen.dialog.locator(f"[name='scores.{seat}:number']").fill(f"{SCORES[place]:,}")
         screen.look("tournament-scores")
         screen.tap("登録する", "Save scores")
         expect(groups.nth(index)).to_contain_text("+25,000")

@@ -92,7 +92,52 @@ def test_a_phone_votes_for_one_entrant_and_changes_only_its_own_vote(final):
     assert tap_vote(final, mine, 3, 1).status_code == 422
     api.ok("POST", f"{ONE}/start", opened)
     assert "Votes closed" in tap_vote(final, other, 4, 1).text
-    assert "Closed Your vote: Player 5" in text(final, f"{seats_path(final)}?player=3", mine)
+    assert "Closed A vote has been cast" in text(final, f"{seats_path(final)}?player=3", mine)
+
+
+def test_only_the_phone_that_cast_a_vote_sees_whom_it_is_for(final):
+    mine, other = final.client(), final.client()
+    pages = set()
+    for finalist in (1, 2):
+        tap_vote(final, mine, 3, finalist)
+        pages.add(source(final, f"{seats_path(final)}?player=3", other).partition("<main")[2])
+    (page,) = pages
+    assert "A vote has been cast" in page
+
+
+def test_a_vote_refuses_a_draw_only_if_that_would_delete_votes(final):
+    api = final.staff
+    opened = {"revision": api.read(ONE)["revision"]}
+    tap_vote(final, final.client(), 3, 1)
+    api.ok("POST", f"{ONE}/draw", opened | {"seats": [[6, 5, 2, 1]]})
+    opened = {"revision": api.ok("PATCH", f"{ONE}/entrants/6", {"withdrawn": True})["revision"]}
+    api.ok("PATCH", f"{ONE}/entrants/4", {"vote": 6})
+    assert api.refused("POST", f"{ONE}/draw", opened) == (409, "stale")
+
+
+def test_a_notice_leads_to_its_own_tournament(final):
+    api = final.staff
+    api.post("/tournaments", content=open_event(1))
+    type_in(api, 1, 1, None)
+    notice = api.read("/notices")["items"][-1]["id"]
+    assert api.get(f"{final.url}/tournaments?notice={notice}").headers["location"] == ONE
+    type_in(api, 1, 1)
+    assert "New tournament" in text(final, f"/tournaments?notice={notice}")
+
+
+def test_the_settings_keep_the_tables_of_groups_that_have_no_entrants_yet(shop):
+    for _ in range(3):
+        shop.staff.ok("POST", "/tables", {"rules": "zoo-4p"})
+    create(shop.staff, 2, open_event(1))
+    shop.staff.ok("PATCH", ONE, {"tables": [3, 1, 2]})
+    assert re.findall(r'value="(\d)" selected', source(shop, f"{ONE}/settings")) == list("312")
+
+
+def test_the_line_under_the_finalists_passes_over_one_who_has_withdrawn(shop):
+    create(shop.staff, 8, open_event(1))
+    begin(shop.staff, [1, 2, 3, 4], [5, 6, 7, 8])
+    shop.staff.ok("PATCH", f"{ONE}/entrants/1", {"withdrawn": True})
+    assert re.search(r'class="cut ">\s*<td class="place">5<', source(shop, f"{ONE}/projector"))
 
 
 @pytest.mark.parametrize("role", ["viewer", "technician"])
@@ -121,7 +166,8 @@ def test_round_one_asks_first_and_says_what_it_does_to_the_floor(shop):
     for table, player in ((1, guest), (2, 1)):
         api.ok("POST", "/tables", {"rules": "zoo-4p"})
         api.ok("PUT", f"/tables/{table}/seating", {"seating": [{"player": player}, *[None] * 3]})
-    api.new_game(ron(1, 2, 1), table=2)
+    for table in (1, 2):
+        api.new_game(table=table)
     api.ok("PATCH", ONE, {"tables": [1]})
     api.ok("POST", f"{ONE}/draw", {})
     assert re.search(r'data-confirm="(Start.*?)"', source(shop, ONE), re.DOTALL)[
@@ -129,6 +175,7 @@ def test_round_one_asks_first_and_says_what_it_does_to_the_floor(shop):
     ].splitlines() == [
         "Start Round 1? Entry closes, with 12 players.",
         "Left waiting: Player 13.",
+        "The game that has begun at table 1, and has no hand yet, is abandoned.",
         "Unseated at table 1: Guest.",
         "Playing at table 2, and taken from there: Player 1.",
         "Table 1: the rules become the tournament's.",
@@ -143,6 +190,8 @@ def test_a_game_in_play_is_marked_live_or_offline_and_is_not_on_paper(shop):
     assert not re.search("33,000|18,000", text(shop, f"{ONE}/print"))
     shop.on_loop(lambda: shop.daemon.closed("port0"))
     assert "Offline" in text(shop, f"{ONE}/projector")
+    shop.staff.ok("PATCH", "/tables/1", {"use": {"kind": "out_of_service"}})
+    assert "Out of service" in text(shop, f"{ONE}/projector")
 
 
 def test_a_missing_result_shows_on_every_page_with_no_clock(final):
@@ -151,4 +200,5 @@ def test_a_missing_result_shows_on_every_page_with_no_clock(final):
     assert "Has warnings" in text(final, "/tournaments")
     for path in (f"{ONE}/projector", f"{ONE}/print", seats_path(final)):
         assert "the result is being checked" in text(final, path), path
+    assert final.staff.get(f"{ONE}/standings.csv").text.count("A result is missing") == 4
     assert 'role="timer"' not in source(final, ONE)

@@ -52,6 +52,7 @@ _RESULT_COLUMNS = (
 )
 _ROUND_RESULT = Words("{round}の成績", "{round}: result")
 _WITHDRAWN = Words("棄権", "Withdrawn")
+_MISSING = Words("結果待ちの対局あり", "A result is missing")
 _SUBSTITUTE = Words("黒子", "Substitute")
 _ERASED = Words("（削除済み）", "(erased)")
 _PLAYED_BY = Words("打った方: {name}", "Played by {name}")
@@ -64,10 +65,17 @@ async def get_standings_as_csv(
     """The last columns have each round's result. With the penalties, they make the totals."""
     view = tournament_view(site, tournament_id)
     rounds = (_ROUND_RESULT.fill(round=Words(each.name.ja, each.name.en)) for each in view.rounds)
+    waiting = {
+        seat.player
+        for round_ in view.rounds
+        for table in round_.tables
+        for seat in table.seats
+        if round_.started_at and not seat.rank
+    }
     rows = [
         (
             *(s.place, s.name or _ERASED, s.total, s.rank_sum, s.final, s.prize, s.side_prize),
-            _WITHDRAWN if s.withdrawn else None,
+            _WITHDRAWN if s.withdrawn else _MISSING if s.player in waiting else None,
             *(s.penalty, s.final_penalty, _reasons(_penalties(view, s.player)), *s.results),
         )
         for s in view.standings

@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Query, Request
@@ -126,7 +127,7 @@ async def change_tournament(
     def do(progress: Progress) -> Tournament:
         tournament = progress.tournament.but(archived=False)
         if change.archived:
-            tournament = tournaments.archive(progress)
+            tournament = tournaments.archive(site.parlor, progress)
         if change.tables is not None:
             tournament = tournaments.use_tables(site.parlor, tournament, change.tables)
         settings = change.model_dump(include={"cut_off", "starts"}, exclude_none=True)
@@ -162,6 +163,12 @@ async def renew_tournament_key(site: Here, write: Write, tournament_id: PathId) 
         return progress.tournament
 
     return _change(write, tournament_id, do, None, [])
+
+
+@router.post(f"{_ONE}/release-tables", dependencies=[STAFF])
+async def release_tables(site: Here, write: Write, tournament_id: PathId) -> TournamentView:
+    """Once it is over, its idle tables lose its entrants and get their own rules back."""
+    return _change(write, tournament_id, partial(tournaments.release_tables, site.parlor), None, [])
 
 
 @router.post(f"{_ONE}/entrants", dependencies=[STAFF], openapi_extra=_file("Name\nA\nB"))
@@ -238,12 +245,15 @@ async def draw_round(write: Write, tournament_id: PathId, draw: NewDraw) -> Tour
     """Seats the next round. Until that starts, it can be drawn again."""
 
     def do(progress: Progress) -> Tournament:
+        # Phones vote while the final's seats are drawn, which matters only if votes will go.
+        if seating.falling_votes(progress.tournament, progress.results):
+            tournaments.check_current(progress.tournament, draw.revision, [Part.VOTES])
         if draw.seats is not None:
             return seating.enter_draw(progress.tournament, progress.results, draw.seats)
         seed = secrets.randbelow(seating.SEEDS) if draw.seed is None else draw.seed
         return seating.draw(progress.tournament, progress.results, seed)
 
-    return _change(write, tournament_id, do, draw.revision, Part)
+    return _change(write, tournament_id, do, draw.revision, _ALL_BUT_VOTES)
 
 
 @router.post(f"{_ONE}/start", dependencies=[STAFF])
@@ -262,7 +272,7 @@ async def start_round(
 async def take_back_start(
     write: Write, tournament_id: PathId, revision: QueryRevision = None
 ) -> TournamentView:
-    """Makes a round that has no hand and no result only drawn again, and frees its tables."""
+    """Makes a round that has no hand and no result only drawn again, and restores its tables."""
 
     def do(progress: Progress) -> Tournament:
         return tournament_rounds.take_back_round(write.site.parlor, progress, write.author())

@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import partial
 
 from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
 
 from jantaku.api.access import STAFF, VIEWER
 from jantaku.api.fields import PathId, QueryId
@@ -50,7 +51,12 @@ def _page(visit: Visit, template: str, tournament_id: int, **values: object) -> 
 
 
 @router.get("/tournaments", dependencies=[VIEWER])
-async def tournaments_page(visit: Visiting, archived: bool = False) -> Response:
+async def tournaments_page(
+    visit: Visiting, archived: bool = False, notice: QueryId = None
+) -> Response:
+    """A `notice` of the floor's leads on to the tournament that raised it."""
+    if notice and (raiser := visit.site.store.tournaments.raiser_of(notice)):
+        return RedirectResponse(f"/tournaments/{raiser}", 303)
     ids = visit.site.store.tournaments.latest_ids(_LISTED, archived=archived)
     views = [tournament_view(visit.site, each) for each in ids]
     return visit.render("tournament/list.html", views=views, presets=presets(), archived=archived)
@@ -66,13 +72,15 @@ async def organiser_page(visit: Visiting, tournament_id: PathId) -> Response:
         before_start=partial(questions.before_start, parlor),
         before_redraw=questions.before_redraw,
         before_taking_back=questions.before_taking_back,
+        before_giving_back=partial(questions.before_giving_back, parlor),
         can_take_back=partial(can_take_back, parlor),
     )
 
 
 @router.get("/tournaments/{tournament_id}/rename", dependencies=[STAFF])
 async def rename_dialog(visit: Visiting, tournament_id: PathId) -> Response:
-    return _page(visit, "rename", tournament_id)
+    asked = partial(questions.before_giving_back, visit.site.parlor)
+    return _page(visit, "rename", tournament_id, before_giving_back=asked)
 
 
 @router.get("/tournaments/{tournament_id}/projector", dependencies=[VIEWER])

@@ -32,6 +32,8 @@ async function ask() {
   let connected = true;
   try {
     const answer = await request(location.href);
+    // Its QR code has been replaced, which the page that comes instead explains.
+    if (answer.status === 404) return location.reload();
     if (!answer.ok) throw new Error(answer.statusText);
     morph(document.getElementById("main"), parse(await answer.text()).getElementById("main"));
   } catch {

@@ -16,19 +16,22 @@ from jantaku.tournament.seating import outdated_rounds
 Kind = Literal["no_result", "reopened", "replaced", "other_player", "other_seating", "outdated"]
 
 _NO_RESULT = Words(
-    "{match}の結果がありません（ゲーム {game} は{state}）。順位には入っていません。{remedy}",
-    "{match} has no result, as game {game} is {state}. The standings leave it out. {remedy}",
+    "{match}の結果がありません（ゲーム {game} は{state}）。順位には入っていません。"
+    "{remedy}{replay}",
+    "{match} has no result, as game {game} is {state}. The standings leave it out. "
+    "{remedy}{replay}",
 )
 _VOID = (
     Words("無効か取り消し済み", "void or was taken back"),
-    Words("点数を入力するか、打ち直してください。", "Type its scores, or play it again."),
+    Words("点数を入力してください。", "Type its scores."),
 )
 _ABANDONED = (
     Words("中断", "abandoned"),
-    Words(
-        "そのゲームを精算するか、点数を入力するか、打ち直してください。",
-        "Settle that game, type its scores, or play it again.",
-    ),
+    Words("そのゲームを精算するか、点数を入力してください。", "Settle it, or type its scores."),
+)
+_REPLAY = Words(
+    "同じ卓・同じルールで打ち直すこともできます。",
+    " It can also be played again, at that table and under the same rules.",
 )
 _REOPENED = Words(
     "{match}は終了していましたが、対局中に戻りました（ゲーム {game}）。"
@@ -126,10 +129,10 @@ def _about_match(
             yield "reopened", _REOPENED.fill(match=name, game=game.id)
         elif first and not game:
             state, remedy = _VOID if first.status is GameStatus.VOID else _ABANDONED
-            yield (
-                "no_result",
-                _NO_RESULT.fill(match=name, game=first.id, state=state, remedy=remedy),
-            )
+            # No game that begins after a later round has is taken for a replay.
+            replay = _REPLAY if index == progress.tournament.started - 1 else ""
+            values = {"state": state, "remedy": remedy, "replay": replay}
+            yield "no_result", _NO_RESULT.fill(match=name, game=first.id, **values)
     elif game:
         if first and first.state.results:
             yield "replaced", _REPLACED.fill(match=name, game=first.id, other=game.id)

@@ -44,6 +44,7 @@ def test_scores_taken_back_from_an_earlier_round_warn_until_they_are_typed_again
     assert (warnings(api), clocks(api)) == ([("no_result", 1, 1)], [False, True])
     (notice,) = notices(api)
     assert notice.startswith("Open: Round 1, Group 1 has no result")
+    assert notice.endswith("Type its scores.")
     type_in(api, 1, 1)
     assert (warnings(api), notices(api)) == ([], [])
 
@@ -61,6 +62,7 @@ def test_a_void_after_the_round_is_over_starts_no_clock_and_is_told_once(api):
 def test_a_void_in_mid_round_keeps_the_clock_and_the_next_game_ends_the_warning(api):
     api.change(at_the_counter(api), "void")
     assert (warnings(api), clocks(api), len(notices(api))) == ([("no_result", 1, 1)], [True], 1)
+    assert "played again" in notices(api)[0]
     api.new_game(table=1)
     assert (warnings(api), clocks(api), notices(api)) == ([], [True], [])
 

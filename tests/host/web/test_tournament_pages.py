@@ -60,6 +60,7 @@ def test_every_page_shows_the_penalty_that_decides_the_champion(final):
         assert "Player 1 R1 +50,000 Final +50,000 Penalty in the final -60,000" in page, path
         assert "Player 3 R1 -20,000 Penalty -500 -20,500" in page
         assert "Player 4 Withdrawn" in page
+    assert "Withdraw" not in text(final, f"{ONE}/entrants/1")
 
 
 def test_an_outdated_final_looks_so_everywhere_and_says_whose_votes_go(final):
@@ -197,6 +198,7 @@ def test_a_game_in_play_is_marked_live_or_offline_and_is_not_on_paper(shop):
 def test_a_missing_result_shows_on_every_page_with_no_clock(final):
     type_in(final.staff, 1, 1, None)
     assert "Round 1, Group 1 has no result" in text(final, ONE)
+    assert re.search(r'disabled\s+data-confirm="Draw this round again', source(final, ONE))
     assert "Has warnings" in text(final, "/tournaments")
     for path in (f"{ONE}/projector", f"{ONE}/print", seats_path(final)):
         assert "the result is being checked" in text(final, path), path

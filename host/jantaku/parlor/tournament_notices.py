@@ -11,7 +11,7 @@ from datetime import datetime
 from jantaku.language import Words
 from jantaku.parlor import news
 from jantaku.parlor.tournament_games import Progress, find_tournament
-from jantaku.parlor.tournament_warnings import Caution, warnings_of
+from jantaku.parlor.tournament_warnings import warnings_of
 from jantaku.store.notices import NoticeKind, Wording
 from jantaku.store.rows import GameRow, GameStatus
 from jantaku.store.store import Store
@@ -53,8 +53,13 @@ def _review(store: Store, progress: Progress, cause: GameRow | None, at: datetim
     for key in old.notices.keys() - standing.keys():
         _withdraw(store, old.notices[key], at)
     for key, warning in standing.items():
-        if cause and key not in notices:
-            notices[key] = _tell_staff(store, progress, warning, cause, at)
+        words = _NOTICE.fill(title=old.format.title.words, warning=warning.words)
+        told = store.notices.get(notices[key]) if key in notices else None
+        if told and not told.taken_at and told.text != Wording.of(words):
+            _withdraw(store, told.id, at)
+            notices[key] = _tell_staff(store, progress.id, words, told.table, told.game, at)
+        elif cause and key not in notices:
+            notices[key] = _tell_staff(store, progress.id, words, cause.table_id, cause.id, at)
     new = revised(old, _heard(store, progress).but(notices=notices))
     if new != old:
         store.tournaments.save(progress.id, new)
@@ -77,15 +82,14 @@ def _heard(store: Store, progress: Progress) -> Tournament:
 
 
 def _tell_staff(
-    store: Store, progress: Progress, warning: Caution, game: GameRow, at: datetime
+    store: Store, tournament_id: int, words: Words, table: int, game: int | None, at: datetime
 ) -> int:
-    kind, table = NoticeKind.TOURNAMENT_SEATING, game.table_id
-    titled = _NOTICE.fill(title=progress.tournament.format.title.words, warning=warning.words)
-    notice = store.notices.add(at, table, game.id, kind, titled)
+    kind = NoticeKind.TOURNAMENT_SEATING
+    notice = store.notices.add(at, table, game, kind, words)
     # News holds nothing that people typed, such as a title or the name of a group.
     plain = Words(
-        f"大会 {progress.id} に警告があります。大会の画面を確認してください。",
-        f"Tournament {progress.id} has a warning. Look at its page.",
+        f"大会 {tournament_id} に警告があります。大会の画面を確認してください。",
+        f"Tournament {tournament_id} has a warning. Look at its page.",
     )
     news.announce(
         store,

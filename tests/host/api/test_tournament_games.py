@@ -49,6 +49,20 @@ def test_scores_taken_back_from_an_earlier_round_warn_until_they_are_typed_again
     assert (warnings(api), notices(api)) == ([], [])
 
 
+def test_a_notice_follows_its_warnings_words(api):
+    create(api, 8, open_event(1))
+    begin(api)
+    for table in (1, 2):
+        type_in(api, 1, table)
+    api.ok("POST", f"{ONE}/draw", {})
+    type_in(api, 1, 1, None)
+    assert "cannot start until that is back" in notices(api)[-1]
+    type_in(api, 1, 1, (10000, 20000, 30000, 40000))
+    api.ok("PATCH", ONE, {"title": "Autumn"})
+    (notice,) = notices(api)
+    assert notice.startswith("Autumn: Final was drawn before")
+
+
 def test_a_void_after_the_round_is_over_starts_no_clock_and_is_told_once(api):
     game = at_the_counter(api)
     finish(api, game)
@@ -100,10 +114,13 @@ def test_a_tournament_still_hears_of_its_games_after_an_erasure_has_changed_its_
     assert notices(api)[0].startswith("… Memorial: Round 1")
 
 
-def test_correcting_away_a_bust_keeps_the_round_and_lets_the_next_be_drawn(api):
+@pytest.mark.parametrize("next_begun", [False, True])
+def test_correcting_away_a_bust_keeps_the_round_and_lets_the_next_be_drawn(api, next_begun):
     game = at_the_counter(api, 3, "marchao-3p")
     api.change(game, "events", event=ron(0, 1, 13))
     assert api.read(ONE)["rounds"][0]["status"] == "finished"
+    if next_begun:
+        api.new_game(table=1)
     api.change(game, "corrections", hand=0, events=[ron(0, 1, 6)])
     assert (warnings(api), clocks(api)) == ([], [False])
     assert totals(api)[1] == api.read(f"/games/{game}")["results"][0]

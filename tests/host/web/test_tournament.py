@@ -171,6 +171,9 @@ def test_a_projector_turns_its_pages_and_a_phone_outlasts_a_dead_spot(browser, s
         page.clock.fast_forward(10_000)
         expect(page.locator(".seat-card b")).to_contain_text("Group")
         expect(page.locator("#disconnected")).to_be_hidden()
+        shop.staff.ok("POST", f"{ONE}/guest-key")
+        page.clock.fast_forward(10_000)
+        expect(page.get_by_text("This QR code does not work")).to_be_visible()
 
 
 def test_two_tablets_and_a_phone_keep_out_of_each_others_way(browser, shop):

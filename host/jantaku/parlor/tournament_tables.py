@@ -14,7 +14,7 @@ from jantaku.tournament.state import Borrowed, Sitter, Tournament
 
 
 def borrow(
-    parlor: Parlor, used: Container[Table], players: set[int], rules: Rules
+    parlor: Parlor, used: Container[Table | None], players: set[int], rules: Rules
 ) -> tuple[Borrowed, ...]:
     """Returns the present state of the tables that a round will use, or take its players from."""
     borrowed = []

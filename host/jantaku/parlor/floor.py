@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable
 
 from jantaku.game.walls import SIDES
+from jantaku.language import folded, side_name
 from jantaku.parlor import news
 from jantaku.parlor.declined import Cause, Declined, conflict, no_such
 from jantaku.parlor.parlor import Parlor
@@ -53,9 +54,19 @@ def add_table(parlor: Parlor, rules: Rules, name: str | None) -> Table:
 
 
 def rename(parlor: Parlor, table_id: int, name: str | None) -> None:
+    """Refuses a name that would be read as another table's: `１` or `1卓` beside `1`."""
+
+    def as_read(text: str) -> str:
+        return folded(text).removesuffix("卓")
+
     shown = name or str(table_id)
-    if (other := parlor.table_named(shown)) and other.id != table_id:
-        raise conflict(f"卓「{shown}」はすでにあります。", f"There is a table {shown} already.")
+    if shown != find_table(parlor, table_id).name:
+        for other in parlor.floor_tables():
+            if other.id != table_id and as_read(other.name) == as_read(shown):
+                raise conflict(
+                    f"卓「{other.name}」はすでにあります。",
+                    f"There is a table {other.name} already.",
+                )
     with parlor.changing(table_id) as table:
         table.revise(table.row._replace(name=name), parlor.clock.now())
 
@@ -115,5 +126,14 @@ def take_notices(parlor: Parlor, notice_ids: Iterable[int], by: str | None) -> N
             )
             if notice.kind is NoticeKind.STAFF_CALL:
                 with parlor.changing(notice.table) as table:
-                    table.memory.calling = [False] * SIDES
+                    waiting = _sides_that_called(parlor, table.id)
+                    lamps = enumerate(table.memory.calling)
+                    table.memory.calling = [lit and side in waiting for side, lit in lamps]
                     table.announce(news.TableChanged(at=now, table=table.id))
+
+
+def _sides_that_called(parlor: Parlor, table_id: int) -> set[int]:
+    """Returns those whose call nobody has taken. A notice has its side only in its words."""
+    notices = parlor.store.notices.waiting_at(table_id)
+    calls = [each.text.ja for each in notices if each.kind is NoticeKind.STAFF_CALL]
+    return {side for side in range(SIDES) if any(side_name(side).ja in call for call in calls)}

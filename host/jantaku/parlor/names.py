@@ -1,8 +1,12 @@
 """Says what to call the people of a game, in messages and on pages."""
 
+from collections.abc import Sequence
+
 from jantaku.language import Words, side_name
 from jantaku.store.rows import GameRow, Occupant
 from jantaku.store.store import Store
+
+_WITH_SIDE = Words("{side}の{name}", "{name} ({side})")
 
 
 def occupant_name(store: Store, who: Occupant | None, side: int) -> Words:
@@ -12,4 +16,13 @@ def occupant_name(store: Store, who: Occupant | None, side: int) -> Words:
 
 
 def seat_names(store: Store, row: GameRow) -> list[Words]:
-    return [occupant_name(store, *each) for each in zip(row.occupants, row.sides, strict=True)]
+    return names_at(store, row.occupants, row.sides)
+
+
+def names_at(store: Store, people: Sequence[Occupant | None], sides: Sequence[int]) -> list[Words]:
+    """Returns a name for each side. Namesakes, or two of the staff, are told apart by it."""
+    names = [occupant_name(store, *each) for each in zip(people, sides, strict=True)]
+    return [
+        _WITH_SIDE.fill(name=name, side=side_name(side)) if names.count(name) > 1 else name
+        for name, side in zip(names, sides, strict=True)
+    ]

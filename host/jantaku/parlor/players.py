@@ -1,10 +1,14 @@
 """Adds, changes, removes and erases the parlor's players."""
 
+from unicodedata import normalize
+
 from jantaku.parlor import news
 from jantaku.parlor.declined import check_revision, conflict, no_such
 from jantaku.parlor.parlor import Parlor
 from jantaku.store.erasure import ERASED
 from jantaku.store.rows import Occupant, Player
+
+_TO_FULL_WIDTH = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}
 
 
 def find_player(parlor: Parlor, player_id: int, revision: int | None = None) -> Player:
@@ -18,7 +22,10 @@ def find_player(parlor: Parlor, player_id: int, revision: int | None = None) -> 
 def save_player(parlor: Parlor, player_id: int | None, name: str, external_id: str | None) -> int:
     """Without an id, it adds one."""
     players = parlor.store.players
-    holders = players.page(external_id=external_id, limit=1) if external_id else []
+    was = players.get(player_id) if player_id else None
+    unchanged = was is not None and was.external_id == external_id
+    widths = _in_both_widths(external_id) if external_id and not unchanged else ()
+    holders = [holder for each in widths for holder in players.page(external_id=each, limit=1)]
     if other := next((each for each in holders if each.id != player_id), None):
         raise conflict(
             f"会員番号「{external_id}」は、すでに{other.name}さんが使っています。",
@@ -31,6 +38,11 @@ def save_player(parlor: Parlor, player_id: int | None, name: str, external_id: s
             players.save(Player(id=player_id, name=name, external_id=external_id))
         news.announce(parlor.store, news.PlayerChanged(at=parlor.clock.now(), player=player_id))
     return player_id
+
+
+def _in_both_widths(number: str) -> set[str]:
+    narrow = normalize("NFKC", number)
+    return {number, narrow, narrow.translate(_TO_FULL_WIDTH)}
 
 
 def has_history(parlor: Parlor, player_id: int) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from jantaku.game.walls import SIDES
 from jantaku.parlor import news
-from jantaku.parlor.declined import conflict
+from jantaku.parlor.declined import conflict, stale
 from jantaku.parlor.parlor import Parlor
 from jantaku.parlor.players import find_player
 from jantaku.parlor.table import Table
@@ -30,6 +30,18 @@ def seat(parlor: Parlor, table_id: int, seating: Seating, author: Author) -> Non
                 for was, side in zip(game.row.occupants, game.row.sides, strict=True)
             )
             game.row = reseat(parlor, game.row, occupants, author)
+
+
+def check_same_game(table: Table, game_id: int, *, in_play: bool) -> None:
+    """Refuses once the game that was seen on the table has ended, or has gone back into play.
+
+    The next game may begin meanwhile, since players do not wait for staff to type their names.
+    """
+    if (table.playing is not None and table.playing.row.id == game_id) != in_play:
+        raise stale(
+            "開いている間にゲームが終了したか、再開されました。最新の内容を確かめて、やり直してください。",
+            "The game has ended or gone back into play meanwhile. Look at it again, and retry.",
+        )
 
 
 def playing_elsewhere(parlor: Parlor, table_id: int) -> dict[int, Table]:

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from jantaku.store.mentions import Span, name_spans, number_spans, plain, replaced
+from jantaku.store.mentions import Span, dashless, name_spans, number_spans, plain, replaced
 
 ERASED = "…"
 
@@ -74,7 +74,7 @@ class Erasure:
             " UNION SELECT id, external_id, true FROM players WHERE external_id IS NOT NULL"
             " UNION SELECT player_id, name, is_number FROM former_names"
         )
-        everybody = [(plain(name), Alias(id_, name, number)) for id_, name, number in rows]
+        everybody = [(dashless(name), Alias(id_, name, number)) for id_, name, number in rows]
         self._own = [(key, alias) for key, alias in everybody if alias.player == player_id]
         self._others = [
             (key, alias)
@@ -100,7 +100,7 @@ class Erasure:
         What is part of another player's name stays. So does a namesake's name, unless the text is
         about the erased player or has a name or number that is theirs alone.
         """
-        letters, aliases = plain(text), self._aliases(in_reason=in_reason)
+        letters, aliases = dashless(text), self._aliases(in_reason=in_reason)
         own = {span for key, alias in aliases if key in letters for span in alias.spans(text)}
         if not own:
             return text
@@ -117,7 +117,7 @@ class Erasure:
 
     def _aliases(self, *, in_reason: bool) -> list[tuple[str, Alias]]:
         """Returns theirs. Outside a reason, digits alone are a table, a year or a score."""
-        return [(key, alias) for key, alias in self._own if in_reason or not key.isdecimal()]
+        return [(key, a) for key, a in self._own if in_reason or not plain(a.name).isdecimal()]
 
     def _rewritten(self, place: _Place, row_id: int, text: str) -> str:
         def circles() -> list[set[int]]:
@@ -145,7 +145,7 @@ class Erasure:
 
 def _may_hold(text: str, keys: list[str]) -> bool:
     # JSON writes a backslash before a quote, and a name may have either.
-    letters = plain(text).replace("\\", "")
+    letters = dashless(text).replace("\\", "")
     return any(key.replace("\\", "") in letters for key in keys)
 
 

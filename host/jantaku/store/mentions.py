@@ -6,7 +6,7 @@ unless they are a title, a particle or a parlor's word (林様, 林遅刻).
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from unicodedata import combining, normalize
 
 from jantaku.language import search_key
@@ -31,6 +31,7 @@ _ROUND = re.compile(r"[東南西北]\d局")
 _NUMBER_CUE = re.compile(r"(?:会員|番号|\b(?:no|id|member|number)|#)[\s.:#は]*$", re.IGNORECASE)
 _UNIT = re.compile(r"[,.:/-]\d|\s*(?:番席|番卓|本場|[点局翻飜符枚卓回位人分秒時円年月日])")
 _NEAR = 12
+_DASHES = re.compile("[-ー‐‑–—―−]")
 
 
 def plain(text: str) -> str:
@@ -38,9 +39,24 @@ def plain(text: str) -> str:
     return normalize("NFD", search_key(text))
 
 
+def dashless(text: str) -> str:
+    """Returns the plain form without dashes, which a Japanese keyboard writes in many ways."""
+    return _DASHES.sub("", plain(text))
+
+
+def number_key(number: str) -> str:
+    """Returns what all spellings of a member number share."""
+    return _number_form(number)(number)
+
+
+def _number_form(number: str) -> Callable[[str], str]:
+    """Dashes matter only among digits alone, where 1-2 is not 12."""
+    return dashless if re.search("[a-z]", plain(number)) else plain
+
+
 def name_spans(text: str, name: str) -> Iterator[Span]:
     """Yields each place where the text has this name as a word of its own."""
-    for start, end in _occurrences(text, name):
+    for start, end in _occurrences(text, name, plain):
         before, found, after = _around(text, start, end)
         goes_back = not _BEFORE.search(before) and _runs_on(found, found[0], before[::-1])
         goes_on = not _AFTER.match(after) and _runs_on(found, found[-1], after)
@@ -50,7 +66,7 @@ def name_spans(text: str, name: str) -> Iterator[Span]:
 
 def number_spans(text: str, number: str) -> Iterator[Span]:
     """Yields each place that has this member number, and not a score or a count of that value."""
-    for start, end in _occurrences(text, number):
+    for start, end in _occurrences(text, number, _number_form(number)):
         before, found, after = _around(text, start, end)
         cued = _NUMBER_CUE.search(before)
         if re.match(rf"-?{_SPACED}", after) or (re.search(rf"{_SPACED}-?$", before) and not cued):
@@ -73,9 +89,9 @@ def replaced(text: str, spans: Iterable[Span], mark: str) -> str:
     return "".join(kept) + text[done:]
 
 
-def _occurrences(text: str, name: str) -> Iterator[Span]:
-    letters = [(letter, place) for place, each in enumerate(text) for letter in plain(each)]
-    whole, wanted = "".join(letter for letter, _ in letters), plain(name)
+def _occurrences(text: str, name: str, form: Callable[[str], str]) -> Iterator[Span]:
+    letters = [(letter, place) for place, each in enumerate(text) for letter in form(each)]
+    whole, wanted = "".join(letter for letter, _ in letters), form(name)
     for found in re.finditer(f"(?={re.escape(wanted)})", whole) if wanted else ():
         end = found.start() + len(wanted)
         if not (end < len(whole) and combining(whole[end])):

@@ -1,11 +1,11 @@
 """The parlor's players. Everything else refers to one by id."""
 
 import sqlite3
-import unicodedata
 
 from jantaku.language import folded, search_key
 from jantaku.store.erasure import Erasure
 from jantaku.store.history import LATEST_CHANGE
+from jantaku.store.mentions import number_key
 from jantaku.store.rows import Player
 
 _PLAYERS = "SELECT id, name, external_id, revision FROM players"
@@ -17,6 +17,7 @@ class Players:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         db.create_function("search_key", 1, search_key, deterministic=True)
+        db.create_function("number_key", 1, number_key, deterministic=True)
 
     def get(self, player_id: int) -> Player | None:
         return next(iter(self._select("id = ?", player_id)), None)
@@ -33,8 +34,8 @@ class Players:
 
     def find(self, typed: str, limit: int) -> list[Player]:
         """For staff: the holder of this external id, and then names with it, the shortest first."""
-        ids = typed.strip(), unicodedata.normalize("NFKC", typed).strip()
-        holders = self._select("external_id IN (?, ?)", *ids)
+        holds = "external_id NOT NULL AND number_key(external_id) = ?"
+        holders = self._select(holds, number_key(typed))
         order = "ORDER BY length(folded_name), id LIMIT ?"
         named = self._select(f"{_NAMED} {order}", search_key(typed), limit)
         return list(dict.fromkeys([*holders, *named]))

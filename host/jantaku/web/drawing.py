@@ -8,7 +8,7 @@ from jantaku.game.ranks import ranks
 from jantaku.game.state import WINDS, State, Status
 from jantaku.language import Words
 from jantaku.parlor.floor import find_table
-from jantaku.parlor.names import occupant_name
+from jantaku.parlor.names import names_at
 from jantaku.rules.model import Rules
 from jantaku.sheets import terms
 from jantaku.store.rows import Leaving, Occupant, UseKind
@@ -108,17 +108,18 @@ def drawing(site: Site, table_id: int) -> Drawing:
             # Whoever has sat down since a game ended has no part in its result.
             if table.playing or sitting.player == owner.player:
                 standings[side] = _standing(rules, state, seat, view.game.owed[seat])
+    names = names_at(site.store, [absent.get(s, occupants[s]) for s in view.sides], view.sides)
     places = [
         Place(
             side,
             occupants[side],
-            occupant_name(site.store, absent.get(side, occupants[side]), side),
+            name,
             standings.get(side),
             view.calling[side],
             view.leaving[side],
             absent.get(side),
         )
-        for side in view.sides
+        for side, name in zip(view.sides, names, strict=True)
     ]
     overdue = view.use.ends_at is not None and view.use.ends_at <= now
     return Drawing(

@@ -9,6 +9,7 @@ from jantaku.game.scorekeeper.ledger import Ledger
 from jantaku.game.state import Hand, State
 from jantaku.language import Words, side_name
 from jantaku.parlor.corrections import was_kept_finished
+from jantaku.parlor.games import on_its_table
 from jantaku.parlor.names import occupant_name
 from jantaku.sheets.score_sheet import score_sheet
 from jantaku.sheets.sheet import Row
@@ -70,6 +71,8 @@ class GameSheet(NamedTuple):
     open_events: bool
     """The hand in play has events, which a correction could take back."""
     kept_finished: bool
+    open_answer: bool
+    """The last dealer's answer is the last that happened at its table, and can be taken back."""
 
 
 def game_sheet(visit: Visit, row: GameRow) -> GameSheet:
@@ -103,6 +106,7 @@ def game_sheet(visit: Visit, row: GameRow) -> GameSheet:
         [_trail_line(visit, row, names, hands, step) for step in steps],
         open_events=len(states) > 1 and len(states[-2].hands) == len(state.hands) and not answered,
         kept_finished=was_kept_finished(row.events),
+        open_answer=answered and on_its_table(visit.site.parlor, row) is not None,
     )
 
 

@@ -128,6 +128,8 @@ class WinnerForm(BaseModel):
 class HandForm(BaseModel):
     revision: int | None = None
     """The game's, when the form was opened."""
+    shown: str | None = None
+    """What the displays showed then, which changes without a revision."""
     outcome: Literal[
         "ron", "tsumo", "draw", "abort", "chombo", "foul", "adjust", "end", "undo", "keep"
     ] = "ron"

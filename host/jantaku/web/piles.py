@@ -7,6 +7,7 @@ from jantaku.language import Words
 from jantaku.parlor.debt_notices import up_to_date
 from jantaku.parlor.parlor import Parlor
 from jantaku.store.notices import Notice, NoticeKind
+from jantaku.store.rows import GameStatus
 
 _URGENT = {
     NoticeKind.STAFF_CALL: Words("呼び出し", "Staff call"),
@@ -15,6 +16,11 @@ _URGENT = {
 }
 _TITLES = _URGENT | {NoticeKind.GAME_ENDED: Words("ゲーム終了", "Game ended")}
 _OTHER = Words("お知らせ", "Notice")
+_NO_LONGER_ENDED = {
+    GameStatus.PLAYING: Words("対局中に戻りました", "Back in play"),
+    GameStatus.ABANDONED: Words("中断になりました", "Abandoned since"),
+    GameStatus.VOID: Words("無効になりました", "Voided since"),
+}
 
 
 class Pile(NamedTuple):
@@ -22,7 +28,9 @@ class Pile(NamedTuple):
     table: str
     urgent: bool
     settled: bool
-    """A wrong payment, at a table whose sticks were then seen to be right or accepted."""
+    """Nothing is left to do, such as for a wrong payment whose sticks were then seen right."""
+    since: Words | None
+    """What has happened since, if the notice no longer holds."""
     notices: list[Notice]
     """Oldest first. The newest is the one on show."""
 
@@ -32,11 +40,23 @@ def piles(parlor: Parlor, notices: Iterable[Notice]) -> list[Pile]:
     found: dict[object, Pile] = {}
     for notice in sorted(notices, key=lambda each: [*_TITLES, each.kind].index(each.kind)):
         kind, table = notice.kind, parlor.tables[notice.table]
-        settled = notice.outcome is not None
+        since = _since(parlor, notice)
+        settled = notice.outcome is not None or since is not None
         same = (notice.game, notice.outcome) if kind is NoticeKind.WRONG_PAYMENT else notice.text
-        key = notice.table, kind, same
-        pile = Pile(
-            _TITLES.get(kind, _OTHER), table.name, kind in _URGENT and not settled, settled, []
-        )
+        key = notice.table, kind, same, since
+        urgent = kind in _URGENT and not settled
+        pile = Pile(_TITLES.get(kind, _OTHER), table.name, urgent, settled, since, [])
         found.setdefault(key, pile).notices.append(up_to_date(parlor.store, notice))
     return sorted(found.values(), key=lambda pile: pile.settled)
+
+
+def _since(parlor: Parlor, notice: Notice) -> Words | None:
+    table = parlor.tables[notice.table]
+    match notice.kind:
+        case NoticeKind.STAFF_CALL if not any(table.memory.calling):
+            return Words("卓で取り消し済み", "Withdrawn at the table")
+        case NoticeKind.FAULT if table.memory.fault is None:
+            return Words("復旧済み", "Cleared since")
+        case NoticeKind.GAME_ENDED if notice.game and (game := parlor.store.game(notice.game)):
+            return _NO_LONGER_ENDED.get(game.status)
+    return None

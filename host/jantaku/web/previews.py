@@ -13,7 +13,7 @@ from jantaku.game.state import Claim, Ending, Hand, Reason, State
 from jantaku.language import Words
 from jantaku.parlor import games
 from jantaku.parlor.corrections import hands_of, was_kept_finished
-from jantaku.parlor.declined import Cause, Declined, check_revision, no_such
+from jantaku.parlor.declined import Cause, Declined, check_revision, no_such, stale
 from jantaku.parlor.parlor import Parlor
 from jantaku.store.rows import GameRow
 from jantaku.store.trail import Author
@@ -131,6 +131,12 @@ class BookedHand(NamedTuple):
         events = self._events(form)
         return self._replaced_by([*events, *self.answers] if events else [], form)
 
+    def without_answer(self, form: HandForm) -> Preview:
+        """Takes back the last dealer's answer, so that they are asked again."""
+        check_revision(self.row.revision, form.revision)
+        resumed = form.model_copy(update={"play_on": True})
+        return self._replaced_by([*self.during, *self.result], resumed, allow_later_hands=False)
+
     def _events(self, form: HandForm) -> list[Event]:
         """What the form leaves alone stays as it was booked, with its time, source and tiles."""
         if form.outcome == "undo":
@@ -161,7 +167,9 @@ class BookedHand(NamedTuple):
                 event = _with_booked_winners(event, shown, self.result[0])
         return [*events, event]
 
-    def _replaced_by(self, events: Sequence[Event], form: HandForm) -> Preview:
+    def _replaced_by(
+        self, events: Sequence[Event], form: HandForm, *, allow_later_hands: bool = True
+    ) -> Preview:
         parlor, row, old, place = self.parlor, self.row, self.ledger, self.place
         play_on = games.plays_on(parlor, row, place) if form.play_on is None else form.play_on
         fix = games.Fix(place, events, play_on=play_on)
@@ -178,7 +186,7 @@ class BookedHand(NamedTuple):
         body = fix._asdict() | {
             "revision": row.revision,
             "reason": form.reason or None,
-            "allow_later_hands": self.ending is not None,
+            "allow_later_hands": allow_later_hands and self.ending is not None,
         }
         return Preview(
             before,
@@ -202,8 +210,14 @@ def _with_booked_winners(event: Event, shown: Event, booked: Event) -> Event:
 
 
 def entry(parlor: Parlor, row: GameRow, state: State, form: HandForm) -> Preview:
-    """New riichi go first, in the same request. Only a table without riichi slots offers them."""
+    """New riichi go first, in the same request. A table whose slots are read offers none."""
     check_revision(row.revision, form.revision)
+    # A result replaces a provisional one, but these would land on top of it.
+    if form.outcome in ("adjust", "foul") and form.shown not in (None, shown_mark(state)):
+        raise stale(
+            "開いている間に卓の点数が動きました。最新の内容を確かめて、やり直してください。",
+            "The table's scores have moved meanwhile. Look at it again, and retry.",
+        )
     if form.outcome == "end" and not (state.hands or form.scores):
         raise Unfinished(NO_SCORES)
     event = form.event(row.rules)
@@ -223,6 +237,11 @@ def entry(parlor: Parlor, row: GameRow, state: State, form: HandForm) -> Preview
     wrong = isinstance(event, EndGame) and game is not None and game.debts[1]
     hand = _hand(after, len(before.hands))
     return Preview(before, after, hand, [event], call, act, wrong_sticks=wrong)
+
+
+def shown_mark(state: State) -> str:
+    """Returns a text that changes with the hand and the scores."""
+    return " ".join(map(str, (len(state.hands), *state.scores)))
 
 
 def _hand(state: State, index: int) -> Hand | None:

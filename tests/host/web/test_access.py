@@ -27,6 +27,8 @@ WHO = {
     "/games/{game_id}/move": STAFF,
     "/games/{game_id}/move/preview": STAFF,
     "/games/{game_id}/void": STAFF,
+    "/games/{game_id}/answer": STAFF,
+    "/games/{game_id}/answer/preview": STAFF,
     "/games/{game_id}/seats/{seat}": STAFF,
     "/games/{game_id}/entry": STAFF,
     "/games/{game_id}/entry/{hand}/preview": STAFF,

@@ -13,23 +13,37 @@ from jantaku.api.writing import Write
 from jantaku.parlor import seating
 from jantaku.parlor.declined import check_revision
 from jantaku.parlor.floor import find_floor_table
+from jantaku.parlor.table import Table as LiveTable
 from jantaku.store.rows import Leaving
 
 router = APIRouter(tags=["players"])
 
 
-class SeatingChange(Body):
+class SeenGame(Body):
+    id: Id
+    in_play: StrictBool
+
+
+class SeatChange(Body):
     revision: Id | None = None
     """If given, it must be the table's."""
+    game: SeenGame | None = None
+    """The table's, as it was last read. With it, one that has ended or resumed since is stale."""
+
+    def check(self, table: LiveTable) -> None:
+        check_revision(table.row.revision, self.revision)
+        if self.game:
+            seating.check_same_game(table, self.game.id, in_play=self.game.in_play)
+
+
+class SeatingChange(SeatChange):
     seating: Annotated[tuple[OccupantChange | None, ...], Field(min_length=4, max_length=4)]
     """By side. Null where nobody sits."""
     unseat_elsewhere: StrictBool = False
     """A player in a game at another table leaves that seat. Without it, that is refused."""
 
 
-class LeavingChange(Body):
-    revision: Id | None = None
-    """If given, it must be the table's."""
+class LeavingChange(SeatChange):
     leaving: Leaving | None
 
 
@@ -38,7 +52,7 @@ async def set_seating(site: Here, write: Write, table_id: PathId, change: Seatin
     """It holds for the game in play, and for those that follow."""
 
     def act() -> int:
-        check_revision(find_floor_table(site.parlor, table_id).row.revision, change.revision)
+        change.check(find_floor_table(site.parlor, table_id))
         occupants = tuple(each.occupant(site.parlor) if each else None for each in change.seating)
         if not change.unseat_elsewhere:
             seating.check_not_playing_elsewhere(site.parlor, table_id, occupants)
@@ -55,7 +69,7 @@ async def set_leaving(
     """Raises or lowers a side's last-game flag, and its lamp."""
 
     def act() -> int:
-        check_revision(find_floor_table(site.parlor, table_id).row.revision, change.revision)
+        change.check(find_floor_table(site.parlor, table_id))
         seating.set_leaving(site.parlor, table_id, side, change.leaving)
         return table_id
 

@@ -9,6 +9,7 @@ from jantaku.api.access import STAFF, VIEWER
 from jantaku.api.fields import Day, Paged, PathId, PathSide, QueryId
 from jantaku.api.routes.history import list_games
 from jantaku.parlor.declined import no_such
+from jantaku.parlor.floor import find_table
 from jantaku.parlor.games import find_game
 from jantaku.parlor.players import find_player
 from jantaku.parlor.tournament_warnings import part_of
@@ -27,16 +28,21 @@ async def games_page(
     paging: Paged,
     day: Annotated[Day | None, Query()] = None,
     player: QueryId = None,
+    table: QueryId = None,
 ) -> Response:
-    """A day's games, or all of a player's."""
+    """Shows a day's games, of one table or of all, or else all of a player's."""
     site = visit.site
     day = None if player else day or site.calendar.day_of(site.now())
     return visit.render(
         "games.html",
-        page=await list_games(site, paging, player=player, business_date=day, order="newest"),
+        page=await list_games(
+            site, paging, table=table, player=player, business_date=day, order="newest"
+        ),
         day=day,
         one_day=timedelta(days=1),
         player=player and find_player(site.parlor, player),
+        table=table and find_table(site.parlor, table),
+        drawing=drawing,
     )
 
 
@@ -79,6 +85,7 @@ async def owner_dialog(
         seat=seat,
         staff=row.occupants[seat].staff if staff is None else staff,
         revision=revision or row.revision,
+        part=part_of(site.store, row),
         present_name=visit.names(row)[seat],
         players=None if name is None else site.store.players.find(name, MOST_CANDIDATES),
         name=(name or "").strip(),

@@ -21,6 +21,7 @@ from jantaku.parlor.tournament_warnings import PartInTournament, part_of
 from jantaku.store.rows import GameRow, GameStatus
 from jantaku.store.trail import Author
 from jantaku.web import event_words, previews, tapped_hand, value_choices
+from jantaku.web.drawing import drawing
 from jantaku.web.hand_form import HandForm, Unfinished
 from jantaku.web.previews import BookedHand, Preview, Unchanged
 from jantaku.web.shortcuts import shortcuts
@@ -55,7 +56,8 @@ def render_preview(
 ) -> Response:
     """Whatever stands in the way is said where the preview would be.
 
-    Until a `booked` hand is changed, its likeliest corrections are there.
+    Until a `booked` hand is changed, its likeliest corrections are there. A result that a
+    tournament has counted gets none, since only the full preview says what that would upset.
     """
     preview = tapped = hint = trouble = offered = part = None
     moved_on = False
@@ -66,7 +68,8 @@ def render_preview(
         part = _in_its_tournament(visit, row, preview)
     except Unfinished as unfinished:
         hint = unfinished.words
-        if booked and isinstance(unfinished, Unchanged):
+        counted = row.state.results and part_of(visit.site.store, row)
+        if booked and isinstance(unfinished, Unchanged) and not counted:
             offered = shortcuts(booked, visit.names(row), form.reason)
     except Refusal as refusal:
         trouble = refusal.naming(visit.names(row)).words
@@ -134,13 +137,16 @@ def _entry_form(game: Game | None) -> HandForm:
 async def entry_dialog(visit: Visiting, game_id: PathId, end: bool = False) -> Response:
     parlor = visit.site.parlor
     row = find_game(parlor, game_id)
+    table = drawing(visit.site, row.table_id)
     return render_form(
         visit,
         "ending.html" if end or row.status is GameStatus.ABANDONED else "entry.html",
         row,
         state=_as_shown(visit, row),
+        shown_mark=previews.shown_mark,
         form=_entry_form(on_its_table(parlor, row)),
-        has_slots=parlor.tables[row.table_id].has_controller,
+        has_slots=table.has_controller and not table.offline,
+        offline=table.offline and row.status is GameStatus.PLAYING,
     )
 
 
@@ -179,3 +185,16 @@ async def correction_preview(visit: Visiting, game_id: PathId, hand: HandIndex) 
     opened = "revision" in visit.request.query_params
     booked = BookedHand.of(parlor, row, min(hand, len(row.state.hands)) if opened else hand)
     return render_preview(visit, row, booked.corrected, "correction", booked)
+
+
+@router.get("/answer")
+async def answer_dialog(visit: Visiting, game_id: PathId) -> Response:
+    return render_form(visit, "answer.html", find_game(visit.site.parlor, game_id))
+
+
+@router.get("/answer/preview")
+async def answer_preview(visit: Visiting, game_id: PathId) -> Response:
+    parlor = visit.site.parlor
+    row = find_game(parlor, game_id)
+    last = BookedHand.of(parlor, row, max(len(row.state.hands) - 1, 0))
+    return render_preview(visit, row, last.without_answer, "correction")

@@ -10,7 +10,11 @@ from jantaku.api.fields import PathId
 from jantaku.api.routes.reports import Days, Period, report_players, report_tables
 from jantaku.language import Words
 from jantaku.parlor.players import find_player
+from jantaku.store.history import Search
+from jantaku.store.rows import GameStatus
 from jantaku.web.visit import Visiting
+
+MOST_ABANDONED = 20
 
 router = APIRouter()
 
@@ -27,8 +31,14 @@ async def reports_page(visit: Visiting, days: Period) -> Response:
         (Words("今月", "This month"), Days(today.replace(day=1), today)),
         (Words("先月", "Last month"), Days(month_before.replace(day=1), month_before)),
     ]
+    unsettled = Search(GameStatus.ABANDONED, started=visit.site.calendar.span(*days))
     return visit.render(
-        "reports.html", days=days, periods=periods, tables=tables.items, players=ranked
+        "reports.html",
+        days=days,
+        periods=periods,
+        tables=tables.items,
+        players=ranked,
+        abandoned=visit.site.store.history.page(unsettled, after=None, limit=MOST_ABANDONED),
     )
 
 

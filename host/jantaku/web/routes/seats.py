@@ -7,8 +7,9 @@ from fastapi import APIRouter, Query, Response
 
 from jantaku.api.access import STAFF
 from jantaku.api.fields import PathId, PathSide, QueryId
+from jantaku.api.routes.seating import SeatChange, SeenGame
 from jantaku.api.site import Site
-from jantaku.parlor.declined import no_such
+from jantaku.parlor.declined import Declined, no_such
 from jantaku.parlor.seating import playing_elsewhere
 from jantaku.store.history import Search
 from jantaku.store.rows import Occupant, Player
@@ -27,6 +28,13 @@ class SeatForm(NamedTuple):
     table: Drawing
     place: Place
 
+    @property
+    def basis(self) -> dict[str, object]:
+        """Returns what each request is based on."""
+        game = self.table.view.game
+        seen = game and SeenGame(id=game.id, in_play=self.table.playing)
+        return {"revision": self.table.view.revision, "game": seen}
+
     def seat(self, who: object, **more: object) -> dict[str, object]:
         return self._body({self.place.side: who}) | more
 
@@ -40,7 +48,7 @@ class SeatForm(NamedTuple):
     def _body(self, changes: Mapping[int, object]) -> dict[str, object]:
         view = self.table.view
         seating = [changes.get(side, _plain(who)) for side, who in enumerate(view.seating)]
-        return {"revision": view.revision, "seating": seating}
+        return self.basis | {"seating": seating}
 
 
 def _plain(who: Occupant | None) -> Occupant | None:
@@ -81,17 +89,25 @@ async def seat_candidates(
     table_id: PathId,
     side: PathSide,
     revision: QueryId = None,
+    game: QueryId = None,
+    in_play: bool = False,
     name: Annotated[str, Query(max_length=100)] = "",
     staff: bool = False,
 ) -> Response:
-    """`revision` is the table's when the dialog was opened."""
+    """`revision`, `game` and `in_play` are as they were when the dialog was opened."""
     site, name = visit.site, name.strip()
     form, seated = _form(site, table_id, side), _seated(site)
     found = site.store.players.find(name, MOST_CANDIDATES) if name else _recent(site, set(seated))
+    seen = SeenGame(id=game, in_play=in_play) if game else None
+    try:
+        SeatChange(revision=revision, game=seen).check(site.parlor.tables[table_id])
+        stale = None
+    except Declined as declined:
+        stale = declined.words
     return visit.render(
         "seat_candidates.html",
         form=form,
-        stale=revision not in (None, form.table.view.revision),
+        stale=stale,
         players=found,
         seated=seated,
         playing=playing_elsewhere(site.parlor, table_id),

@@ -63,6 +63,7 @@ async def settings_page(visit: Visiting, table_id: PathId) -> Response:
         table=table,
         rule_sets=rule_sets,
         rules=rules,
+        let=floor.find_table(site.parlor, table_id).let,
         outdated=rules.name in usable and site.rule_book.load(rules.name) != rules,
         ends=[start + timedelta(hours=hours) for hours in range(1, 13)],
     )

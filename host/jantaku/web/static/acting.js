@@ -13,6 +13,7 @@ import { keepInStep } from "./hand_form.js";
 import { parse, refresh, request } from "./live.js";
 
 const TYPING_MS = 120;
+const RETRY_MS = 1000;
 const YEAR_S = 365 * 24 * 3600;
 
 const dialog = document.getElementById("dialog");
@@ -54,8 +55,14 @@ async function preview(form) {
   await new Promise((done) => setTimeout(done, TYPING_MS));
   if (mine !== previews) return;
   const url = `${form.dataset.preview}?${new URLSearchParams(new FormData(form))}`;
-  const shown = await fragment(url).catch((problem) => [problem.detail ?? noAnswer]);
+  const shown = await fragment(url).catch((problem) => problem.detail && [problem.detail]);
   if (mine !== previews) return;
+  if (!shown) {
+    output.replaceChildren(document.body.dataset.waiting);
+    // There may be nothing left to change in the form, so it asks again by itself.
+    const wanted = () => mine === previews && form.checkVisibility();
+    return setTimeout(() => wanted() && preview(form), RETRY_MS);
+  }
   output.replaceChildren(...shown);
   output.inert = false;
   const tapped = output.querySelector(".tapped");

@@ -147,7 +147,11 @@ class Answer(Reply):
             scores=state.scores,
             chips=state.chips,
             chips_known=state.chips_known,
-            chips_unknown=tuple(i for i, hand in enumerate(state.hands) if not hand.chips_known),
+            chips_unknown=tuple(
+                i
+                for i, hand in enumerate(state.hands)
+                if not (hand.chips_known or state.chips_declared)
+            ),
             riichi=state.riichi,
             hands=tuple(map(_hand_answer, state.hands)),
             ranks=state.ranks,

@@ -32,6 +32,12 @@ def check_form(rules: Rules, event: Event) -> None:
         check_seat(rules, seat)
     if isinstance(event, Sticks | Adjust | EndGame):
         check_scores(rules, event.scores)
+    if (
+        isinstance(event, Sticks | EndGame)
+        and len(event.chips or range(rules.players)) != rules.players
+    ):
+        players = rules.players
+        raise invalid(f"チップは{players}人分必要です", f"chips must have {players} entries")
     if isinstance(event, Win):
         for winner in event.winners:
             if winner.hand is None:
@@ -119,7 +125,8 @@ def check_allowed(rules: Rules, state: State, event: Event) -> None:
             "the last dealer must first stop or continue",
         )
     elif state.status is Status.FINISHED:
-        raise Refusal(Code.GAME_OVER, Words("ゲームは終了しています", "the game has ended"))
+        if not gives_only_chips(event):
+            raise Refusal(Code.GAME_OVER, Words("ゲームは終了しています", "the game has ended"))
     else:
         _check_alive(rules, state, event)
         if isinstance(event, Riichi):
@@ -128,6 +135,11 @@ def check_allowed(rules: Rules, state: State, event: Event) -> None:
             _check_end(state, event)
         elif isinstance(event, Adjust) and event.scores:
             _check_total(sum(state.scores), sum(event.scores))
+
+
+def gives_only_chips(event: Event) -> bool:
+    """Tells whether this is an `end` that a game which is over can still take."""
+    return isinstance(event, EndGame) and event.chips is not None and event.scores is None
 
 
 def check_offered(rules: Rules, event: Event) -> None:

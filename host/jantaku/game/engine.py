@@ -103,13 +103,8 @@ def apply(rules: Rules, state: State, event: Event, *, booked: bool = False) -> 
             return _adjust(state, event)
         case Stop():
             return finish(rules, state, End.LAST_DEALER)
-        case EndGame(scores=None):
-            return finish(rules, state, End.CALLED)
         case EndGame():
-            reported = _adjust(state, Adjust(scores=event.scores))._replace(
-                deposits=event.deposits or 0, chips_kept=not rules.has_chips
-            )
-            return finish(rules, reported, End.REPORTED)
+            return _end(rules, state, event)
         case Continue():
             return state._replace(status=Status.PLAYING)
         case _:
@@ -175,6 +170,17 @@ def _adjust(state: State, adjust: Adjust) -> State:
     moved = tuple(Payment(*transfer, Reason.ADJUST) for transfer in transfers(owed))
     honba = state.honba if adjust.honba is None else adjust.honba
     return state._replace(scores=scores, honba=honba, staked=state.staked + moved)
+
+
+def _end(rules: Rules, state: State, end: EndGame) -> State:
+    if end.scores is not None:
+        reported = _adjust(state, Adjust(scores=end.scores))._replace(
+            deposits=end.deposits or 0, chips_kept=not rules.has_chips
+        )
+        state = finish(rules, reported, End.REPORTED)
+    elif state.status is not Status.FINISHED:
+        state = finish(rules, state, End.CALLED)
+    return state if end.chips is None else state._replace(chips=end.chips, chips_declared=True)
 
 
 def _riichi(rules: Rules, state: State, riichi: Riichi) -> State:

@@ -23,6 +23,7 @@ from jantaku.scoring.hand import Hand
 
 MAX_SECONDS = 10**9
 MAX_AMOUNT = 100_000_000
+MAX_CHIPS = 99_999
 
 
 def _distinct(seats: tuple[int, ...]) -> tuple[int, ...]:
@@ -31,10 +32,23 @@ def _distinct(seats: tuple[int, ...]) -> tuple[int, ...]:
     return seats
 
 
+def _summing_to_zero(chips: tuple[int, ...]) -> tuple[int, ...]:
+    if total := sum(chips):
+        raise contradictory(
+            "", f"チップの合計は0のはずですが、{total:+}枚です", f"must add up to 0, not {total:+}"
+        )
+    return chips
+
+
 Seat = Annotated[int, Field(strict=True, ge=0, le=3)]
 Seats = Annotated[tuple[Seat, ...], Field(max_length=4), AfterValidator(_distinct)]
 Amount = Annotated[int, Field(strict=True, ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 Scores = Annotated[tuple[Amount, ...], Field(max_length=4)]
+NetChips = Annotated[
+    tuple[Annotated[int, Field(strict=True, ge=-MAX_CHIPS, le=MAX_CHIPS)], ...],
+    Field(max_length=4),
+    AfterValidator(_summing_to_zero),
+]
 Seconds = Annotated[
     float,
     Field(strict=True, ge=0, le=MAX_SECONDS, allow_inf_nan=False),
@@ -193,6 +207,10 @@ class Sticks(Timed):
     """The seat that then pressed its dealer button."""
     outcome: Annotated[Outcome | None, OPTIONAL] = None
     """Only an outcome of this kind will do."""
+    chips: Annotated[Annotated[tuple[Count | None, ...], Field(max_length=4)] | None, OPTIONAL] = (
+        None
+    )
+    """By seat: a winner's chips from each payer, a yakuman's included. Null where nobody said."""
 
 
 class Adjust(Timed):
@@ -230,6 +248,8 @@ class EndGame(Timed):
     """The final scores of a game whose hands were not kept."""
     deposits: Annotated[Annotated[Amount, Field(ge=0)] | None, OPTIONAL] = None
     """With `scores`: what was left on the table."""
+    chips: Annotated[NetChips | None, OPTIONAL] = None
+    """Each seat's net count for the whole game, in place of all that its hands recorded."""
 
     @model_validator(mode="after")
     def _deposits_with_scores(self) -> Self:

@@ -152,6 +152,8 @@ class State(NamedTuple):
     hands: tuple[Hand, ...] = ()
     chips_kept: bool = True
     """False once final scores have ended a game that is played for chips."""
+    chips_declared: bool = False
+    """`chips` is the net count that was given for the whole game, and not the sum of its hands."""
     ranks: tuple[int, ...] | None = None
     results: tuple[int, ...] | None = None
     settlement: Settlement | None = None
@@ -167,7 +169,8 @@ class State(NamedTuple):
     @property
     def chips_known(self) -> bool:
         """Tells whether `chips` holds all the chips that moved."""
-        return self.chips_kept and all(hand.chips_known for hand in self.hands)
+        by_hand = self.chips_kept and all(hand.chips_known for hand in self.hands)
+        return by_hand or self.chips_declared
 
     @property
     def paid_scores(self) -> tuple[int, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from jantaku.game.checks import gives_only_chips
 from jantaku.game.engine import apply
 from jantaku.game.events import (
     Adjust,
@@ -17,16 +18,16 @@ from jantaku.game.events import (
     Win,
     Winner,
 )
+from jantaku.game.ledger import Ledger, stamped
 from jantaku.game.record import Start
 from jantaku.game.refusal import Refusal
-from jantaku.game.scorekeeper.ledger import Ledger, stamped
-from jantaku.game.scorekeeper.trays import minus, plus
 from jantaku.game.state import Claim, State, Status
 from jantaku.language import Words
 from jantaku.parlor.declined import Cause, Declined, no_such
 from jantaku.parlor.needs import win_values
 from jantaku.rules.model import Rules
-from jantaku.scoring.value import Value
+from jantaku.scorekeeper.strays import minus, plus
+from jantaku.scoring.value import Value, yakuman_chips
 
 
 class _Booked(NamedTuple):
@@ -88,7 +89,7 @@ def corrected(
 
 def was_kept_finished(events: Sequence[Event]) -> bool:
     """Tells whether the game ends only because a correction took its own end away."""
-    return any(isinstance(e, EndGame | Stop) and e.source is Source.INFERRED for e in events[-1:])
+    return any(isinstance(e, EndGame | Stop) and e.source is Source.INFERRED for e in events)
 
 
 def _keep_finished(ledger: Ledger) -> None:
@@ -141,6 +142,8 @@ def _replay(ledger: Ledger, booked: _Booked, drop_later_hands: bool) -> None:
             _book(ledger, _shifted(booked, ledger.states[-1]))
         except Refusal:
             _book(ledger, _declared(ledger.rules, booked))
+    elif gives_only_chips(event):
+        _book(ledger, event)
     elif not (drop_later_hands or isinstance(event, EndGame)):
         raise Declined(
             Cause.LATER_HANDS,
@@ -166,19 +169,24 @@ def _declared(rules: Rules, booked: _Booked) -> Event:
     if isinstance(event, Sticks) and (ending := after.hands[-1].ending).wins:
         values = {value.base: value for value in reversed(win_values(rules, before.honba))}
         with suppress(KeyError, Refusal):
-            winners = tuple(_winner(win, values[win.value.base]) for win in ending.wins)
+            tsumo = ending.discarder is None
+            winners = tuple(
+                _winner(rules, w, values[w.value.base], tsumo=tsumo) for w in ending.wins
+            )
             win = Win(discarder=ending.discarder, winners=winners, at=event.at, source=event.source)
             if apply(rules, before, win).paid_scores == after.paid_scores:
                 return win
     return event
 
 
-def _winner(win: Claim, value: Value) -> Winner:
+def _winner(rules: Rules, win: Claim, value: Value, *, tsumo: bool) -> Winner:
+    own_chips = yakuman_chips(rules, value, tsumo=tsumo)
     return Winner(
         seat=win.seat,
         han=value.han,
         fu=value.fu,
         yakuman=value.yakuman,
         points=value.points,
+        chips=win.chips and max(win.chips - own_chips, 0),
         liable=win.liable,
     )

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from jantaku.game.ranks import ranks
 from jantaku.game.refusal import Refusal, not_allowed
-from jantaku.game.scorekeeper.trays import minus
 from jantaku.game.state import Status
 from jantaku.game.walls import SIDES
 from jantaku.parlor import lines
-from jantaku.parlor.forms import keyed_event, refusal_number
+from jantaku.parlor.forms import keyed_entry, refusal_number
 from jantaku.parlor.table import Table
+from jantaku.scorekeeper.strays import minus
 from jantaku.store.rows import Leaving
 from jantaku_protocol import codec
 from jantaku_protocol.conventions import NO_SIDE, SMALL_INT
@@ -37,7 +37,7 @@ def preview(table: Table, draft: codec.Draft) -> codec.Preview:
     try:
         if (game := table.game) is None:
             raise not_allowed("", "")
-        before, after = game.keeper.preview(keyed_event(game.keeper, game.row.sides, draft.form))
+        before, after = game.keeper.preview(*keyed_entry(game.keeper, game.row.sides, draft.form))
     except Refusal as refusal:
         return codec.Preview(draft.id, refusal_number(refusal), (0,) * SIDES)
     changes = game.by_side(minus(after.paid_scores, before.scores), 0)
@@ -48,7 +48,7 @@ def mood(table: Table) -> Mood:
     if (game := table.game) is None:
         return Mood()
     urgency = {None: 0, 0: 2}.get(table.minutes_left, 1)
-    return Mood(game.finished, game.keeper.seen.wrong, len(game.keeper.shown.state.hands), urgency)
+    return Mood(game.finished, game.keeper.debts.check, len(game.keeper.shown.state.hands), urgency)
 
 
 def show(table: Table, answers: int, before: Mood) -> codec.Show:
@@ -85,7 +85,7 @@ def show(table: Table, answers: int, before: Mood) -> codec.Show:
         number=0 if state.wind is None else state.dealer + 1,
         honba=min(state.honba, 255),
         deposits=_fit(state.deposits),
-        clock_s=min(int(game.keeper.seen.now_s), _LONGEST_CLOCK_S) if timed else -1,
+        clock_s=min(int(game.keeper.now_s), _LONGEST_CLOCK_S) if timed else -1,
         question=memory.question_id if memory.question else 0,
         asked=_bits(lines.asked(table, game)),
         chime=chime,

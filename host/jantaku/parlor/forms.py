@@ -1,18 +1,17 @@
 """Gives a keyed-in form its meaning. The numbers on the panel's card are these tuples' places."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import TypeVar
 
 from pydantic import ValidationError
 
 from jantaku.game.events import Abort, Chombo, Draw, Event, Foul, Liable, Win, Winner
 from jantaku.game.refusal import Code, NotenInRiichi, Refusal, invalid
-from jantaku.game.scorekeeper.keeper import Scorekeeper
 from jantaku.rules.amounts import Liability
 from jantaku.rules.flow import AbortReason
 from jantaku.rules.model import Rules
 from jantaku.rules.penalties import FoulKind
+from jantaku.scorekeeper.keeper import Scorekeeper
 from jantaku_protocol.codec import Claim, Form, FormKind
 from jantaku_protocol.conventions import NO_SIDE
 
@@ -28,26 +27,25 @@ def refusal_number(refusal: Refusal) -> int:
     return REFUSALS.index(refusal.code) + 1
 
 
-def keyed_event(keeper: Scorekeeper, sides: Sequence[int], form: Form) -> Event:
-    """Returns the form's event, in which a player in riichi is tenpai without being keyed.
+def keyed_entry(keeper: Scorekeeper, sides: Sequence[int], form: Form) -> tuple[Event, int]:
+    """Returns the form's event and the place of its hand, or raises `Refusal`.
 
-    `sides` has the side of each seat. Raises `Refusal` for a form that makes no event.
+    `sides` has the side of each seat. A player in riichi is tenpai without being keyed.
     """
     event = _as_keyed(keeper.rules, sides, form)
     if not isinstance(event, Draw):
-        return event
-    # It may name the draw that was just read from the sticks, whose riichi are booked already.
-    if keeper.ledger.last_ended_a_hand:
-        paid = keeper.states[-2]
-        again = _with_tenpai(event, [seat for seat, kind in enumerate(paid.riichi) if kind])
-        with suppress(Refusal):
-            if keeper.preview(again)[0] == paid:
-                return again
+        return event, keeper.hand_of(event, keyed=True)
+    # It may name the draw that was just read from the sticks, whose riichi have left the table.
+    if (end := keeper.bookings.shown.hand_end) and end.parent:
+        again = _with_tenpai(event, [s for s, kind in enumerate(end.parent.state.riichi) if kind])
+        if (hand := keeper.hand_of(again, keyed=True)) < end.hands:
+            return again, hand
+    hand = len(keeper.shown.state.hands)
     try:
-        keeper.preview(event)
+        keeper.preview(event, hand)
     except NotenInRiichi as left_out:
-        return _with_tenpai(event, left_out.seats)
-    return event
+        return _with_tenpai(event, left_out.seats), hand
+    return event, hand
 
 
 def _with_tenpai(draw: Draw, seats: Sequence[int]) -> Draw:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
+from jantaku.game.checks import gives_only_chips
 from jantaku.game.events import Abort, Chombo, Draw, EndGame, Event, Source, Sticks, Stop, Win
+from jantaku.game.ledger import Ledger, Line, stamped
 from jantaku.game.record import Start
-from jantaku.game.scorekeeper.keeper import Scorekeeper
-from jantaku.game.scorekeeper.ledger import Ledger, Line, stamped
-from jantaku.game.scorekeeper.trays import minus, plus
 from jantaku.game.state import State, Status
 from jantaku.parlor import news, seating
 from jantaku.parlor.bookings import save_events
@@ -63,7 +62,7 @@ def start(
 
 def foreseen(parlor: Parlor, row: GameRow, events: Sequence[Event]) -> tuple[State, State]:
     """Returns the states before and after entering these events, and changes nothing."""
-    if row.status is GameStatus.ABANDONED:
+    if _settles(row, events):
         states = _settled(row, events).states
         return states[len(row.events)], states[-1]
     keeper = game_in_play(parlor, row).keeper
@@ -74,14 +73,19 @@ def foreseen(parlor: Parlor, row: GameRow, events: Sequence[Event]) -> tuple[Sta
 
 
 def enter(parlor: Parlor, row: GameRow, events: Sequence[Event], author: Author) -> None:
-    """Enters all of the events or none. An abandoned game takes only `end`, which settles it."""
+    """Enters all of the events or none. A game that is no longer in play takes only `end`."""
     with parlor.changing(row.table_id):
-        if row.status is GameStatus.ABANDONED:
-            new, now = _settled(row, events), parlor.clock.now()
-            save_events(parlor.store, row, new.events, new.states, now, author)
+        if _settles(row, events):
+            _replace_events(parlor, row, _settled(row, events), author)
         else:
             for event in events:
                 _key_in(parlor, row, event, author)
+
+
+def _settles(row: GameRow, events: Sequence[Event]) -> bool:
+    """Tells whether these are for an abandoned game, or give a finished one its net chips."""
+    chips = row.status is GameStatus.FINISHED and gives_only_chips(events[0])
+    return chips or row.status is GameStatus.ABANDONED
 
 
 def _settled(row: GameRow, events: Sequence[Event]) -> Ledger:
@@ -92,8 +96,10 @@ def _settled(row: GameRow, events: Sequence[Event]) -> Ledger:
             "The game was abandoned. It can be settled with `end`, or its hands corrected.",
         )
     choosing = ledger.states[-1].status is Status.DEALER_CHOICE and end.scores is None
-    last = stamped(Stop() if choosing else end, None, Source.ENTERED)
-    ledger.book(ledger.line().then(row.rules, last).events)
+    last: list[Event] = [Stop(), *[end] * gives_only_chips(end)] if choosing else [end]
+    ledger.book(
+        ledger.line().then(row.rules, *(stamped(e, None, Source.ENTERED) for e in last)).events
+    )
     return ledger
 
 
@@ -174,14 +180,18 @@ def as_corrected(parlor: Parlor, row: GameRow, old: Ledger, fix: Fix) -> Ledger:
 
 def correct(parlor: Parlor, row: GameRow, fix: Fix, author: Author) -> None:
     """Corrects one hand. A game that has left its table is abandoned if no hand remains."""
-    old, now = Ledger(row.rules, row.start, row.events), parlor.clock.now()
+    old = Ledger(row.rules, row.start, row.events)
     new = as_corrected(parlor, row, old, fix)
     if new.events == old.events:
         return
+    _replace_events(parlor, row, new, author)
+
+
+def _replace_events(parlor: Parlor, row: GameRow, new: Ledger, author: Author) -> None:
+    now = parlor.clock.now()
     with parlor.changing(row.table_id) as table:
         if game := on_its_table(parlor, row):
-            _allow_for(game.keeper, new, asks=table.has_controller)
-            game.keeper = Scorekeeper(row.rules, row.start, new.events, game.keeper.seen)
+            game.keeper.correct(new.events, asks=table.has_controller)
             table.save(now, author)
         else:
             status = GameStatus.ABANDONED
@@ -215,20 +225,6 @@ def void(parlor: Parlor, row: GameRow, author: Author) -> None:
         row = store.save_game(row._replace(status=GameStatus.VOID, ended_at=row.ended_at or now))
         store.trail.add(row.id, Step(at=now, action=Action.VOIDED, revision=row.revision), author)
         table.announce(news.GameVoided(at=now, table=table.id, game=row.id))
-
-
-def _allow_for(keeper: Scorekeeper, new: Ledger, *, asks: bool) -> None:
-    """Makes the displays ask for the sticks that a correction moves."""
-    seen = keeper.seen
-    before, after = keeper.state, new.states[-1]
-    was_over, over = (state.status is Status.FINISHED for state in (before, after))
-    seen.forget_doubts()
-    seen.undone_trays = seen.ending_trays = None
-    seen.stakes = [stake for stake in seen.stakes if not (over or after.riichi[stake.seat])]
-    if asks and not (was_over and over):
-        seen.owed = plus(seen.owed, minus(before.paid_scores, after.paid_scores))
-        seen.settling = seen.settling or was_over or over or seen.trays is None
-        seen.wrong = False
 
 
 def game_in_play(parlor: Parlor, row: GameRow) -> Game:

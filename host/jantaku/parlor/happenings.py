@@ -3,17 +3,16 @@
 from datetime import datetime
 
 from jantaku import faults
-from jantaku.game.events import Continue, RiichiKind, Stop
+from jantaku.game.events import Chombo, Continue, Foul, RiichiKind, Stop
 from jantaku.game.refusal import Refusal, not_allowed
-from jantaku.game.scorekeeper.evidence import QUIET_S, REST_S
 from jantaku.game.state import Status
 from jantaku.game.walls import SIDES
 from jantaku.language import Words, side_name
 from jantaku.parlor import crashes, openings, proposals, reseating, wear
-from jantaku.parlor.debt_notices import debt_words
-from jantaku.parlor.forms import keyed_event, refusal_number
+from jantaku.parlor.forms import keyed_entry, refusal_number
 from jantaku.parlor.news import NoticeKind, TableChanged
 from jantaku.parlor.table import Game, Table
+from jantaku.scorekeeper.observations import QUIET_S, REST_S
 from jantaku.sheets.terms import joined
 from jantaku.store.notices import DebtOutcome
 from jantaku.store.rows import Leaving, Question
@@ -22,7 +21,10 @@ from jantaku_protocol.codec import Button
 
 _CALLED = Words("{side}がスタッフを呼んでいます。", "{side} is calling staff.")
 _UNDONE = Words("{side}が直前の記録を取り消しました。", "{side} undid the last entry.")
-_WRONG = Words("点棒が合いません。{debts}", "The sticks are wrong. {debts}")
+_PENALISED = Words(
+    "{side}の{what}が卓で入力されました。", "{what} by {side} was keyed in at the table."
+)
+_CHOMBO, _FOUL = Words("チョンボ", "A chombo"), Words("反則", "A foul")
 _ACCEPTED = Words(
     "点棒をそのまま確定しました（{amounts}）。", "The trays were accepted as they are ({amounts})."
 )
@@ -39,9 +41,6 @@ _SHORT = Words("{side}が{amount:,}点少ない", "{side} was {amount:,} short")
 _REFUSED = Words("卓での操作を受け付けませんでした：{cause}。", "An entry was refused: {cause}.")
 # A stick that lies in its slot at power-on is entered again within this time.
 _START_DS = 20
-# A restart hides how long the table had been quiet. With this added, what follows is not taken
-# for part of the hand before. A timed game's clock is never guessed.
-_UNSEEN_DS = 600
 _NEXT_LEAVING = {None: Leaving.LAST_GAME, Leaving.LAST_GAME: Leaving.MAYBE_LAST_GAME}
 
 
@@ -56,12 +55,8 @@ def happen(table: Table, happening: codec.Message, at: datetime) -> None:
         memory.refusal = 0
     if game := table.game:
         if memory.began_ds is None:
-            memory.began_ds = memory.clock_ds - round(10 * game.keeper.seen.now_s)
-        was_quiet = isinstance(happening, codec.Booted) and game.keeper.seen.rested_s >= QUIET_S
-        if was_quiet and not table.rules.clock.minutes:
-            memory.began_ds -= _UNSEEN_DS
+            memory.began_ds = memory.clock_ds - round(10 * game.keeper.now_s)
         game.keeper.at((memory.clock_ds - memory.began_ds) / 10)
-    was_wrong = bool(game and game.keeper.seen.wrong)
     try:
         _at_table(table, happening, at)
         if not table.row.setup.plain:
@@ -71,9 +66,6 @@ def happen(table: Table, happening: codec.Message, at: datetime) -> None:
         sides = table.game.row.sides if table.game else table.seated
         cause = refusal.naming([side_name(side) for side in sides]).words
         table.tell_staff(NoticeKind.REFUSED, _REFUSED.fill(cause=cause), at)
-    if game and game.keeper.seen.wrong and not was_wrong:
-        debts = debt_words(game.debts[0], [side_name(side) for side in game.row.sides])
-        table.notice_wrong_payment(_WRONG.fill(debts=debts), at)
     renew_question(table)
 
 
@@ -82,12 +74,18 @@ def renew_question(table: Table) -> None:
     memory, question = table.memory, None
     if game := table.game:
         keeper = game.keeper
-        place = len(keeper.events) + len(keeper.shown.events), len(keeper.doubts)
+        shown, doubts = keeper.shown, keeper.doubts
+        place = len(keeper.events) + len(shown.events), hash(shown.state.scores) + doubts
+        # A question dies with the state that it was about.
+        if table.proposal:
+            memory.confirming = memory.confirming if proposals.still_stands(table) else None
+        elif memory.confirming and memory.question and memory.question[0] is memory.confirming[0]:
+            memory.confirming = memory.confirming if memory.question[1:] == place else None
         if memory.confirming:
             question = (memory.confirming[0], *place)
-        elif keeper.doubts:
+        elif doubts:
             question = (Question.DOUBT, *place)
-        elif keeper.shown.state.status is Status.DEALER_CHOICE and not keeper.reading.worth_unknown:
+        elif shown.state.status is Status.DEALER_CHOICE and not keeper.worth_unknown:
             question = (Question.STOP, *place)
     if question and question != memory.question:
         memory.question_id = memory.question_id % 255 + 1
@@ -136,6 +134,10 @@ def _in_game(table: Table, happening: codec.Message, at: datetime) -> None:
     match happening:
         case codec.TrayChanged() if game:
             game.keeper.trays_changed(table.trays(game.row.sides))
+        case codec.Booted() if game:
+            game.keeper.interrupted()
+        case codec.ChipsClaimed(side=side, count=count):
+            _on_table(table).keeper.claim_chips(_seat(table, side), count)
         case codec.SlotChanged(side=side, filled=filled):
             _slot(table, side, filled=filled)
         case codec.WallsRaised():
@@ -154,8 +156,7 @@ def _in_game(table: Table, happening: codec.Message, at: datetime) -> None:
         case codec.RouletteStopped(side=side):
             openings.dealer_named(table, side, at, by_roulette=True)
         case codec.Declared(form=form):
-            game = _on_table(table)
-            game.keeper.enter(keyed_event(game.keeper, game.row.sides, form))
+            _declared(table, form, at)
         case codec.Pressed():
             _press(table, happening.side, happening.button, at)
         case codec.Answered() if memory.question and happening.question == memory.question_id:
@@ -166,10 +167,22 @@ def _slot(table: Table, side: int, *, filled: bool) -> None:
     memory = table.memory
     lay_there = memory.slots[side] and memory.uptime_ds <= _START_DS
     memory.slots[side] = filled
-    if filled and not lay_there:
-        _playing(table).keeper.riichi(_seat(table, side))
-    elif not filled and table.game:
-        table.game.keeper.stick_lifted(_seat(table, side))
+    if filled and lay_there:
+        return
+    if game := table.game:
+        game.keeper.slot_changed(_seat(table, side), filled=filled)
+    if filled:
+        _playing(table).keeper.check_riichi(_seat(table, side))
+
+
+def _declared(table: Table, form: codec.Form, at: datetime) -> None:
+    game = _on_table(table)
+    event, hand = keyed_entry(game.keeper, game.row.sides, form)
+    game.keeper.enter(event, hand)
+    if isinstance(event, Chombo | Foul):
+        what = _CHOMBO if isinstance(event, Chombo) else _FOUL
+        words = _PENALISED.fill(side=side_name(game.row.sides[event.seat]), what=what)
+        table.tell_staff(NoticeKind.FOUL, words, at)
 
 
 def _press(table: Table, side: int, button: int, at: datetime) -> None:
@@ -183,9 +196,9 @@ def _press(table: Table, side: int, button: int, at: datetime) -> None:
             elif game:
                 game.keeper.confirm()
         case Button.OPEN_RIICHI:
-            _playing(table).keeper.riichi(_seat(table, side), RiichiKind.OPEN)
+            _playing(table).keeper.riichi_keyed(_seat(table, side), RiichiKind.OPEN)
         case Button.SERVICE_RIICHI:
-            _playing(table).keeper.riichi(_seat(table, side), RiichiKind.SERVICE)
+            _playing(table).keeper.riichi_keyed(_seat(table, side), RiichiKind.SERVICE)
         case Button.HONBA if table.rules.honba.seat_wind_bonus:
             _playing(table).keeper.seat_wind_honba()
         case Button.UNDO:
@@ -199,7 +212,7 @@ def _press(table: Table, side: int, button: int, at: datetime) -> None:
         case Button.ACCEPT if game := table.playing:
             amounts = _amounts(game, game.keeper.accept())
             table.close_debts(DebtOutcome.ACCEPTED)
-            table.memory.missing = sum(game.keeper.seen.missing)
+            table.memory.missing = sum(game.keeper.debts.lost)
             table.tell_staff(NoticeKind.TRAYS_ACCEPTED, _ACCEPTED.fill(amounts=amounts), at)
         case Button.ACCEPT:
             table.memory.missing = lost = sum(openings.shortfalls(table).values())

@@ -73,6 +73,8 @@ def _take(
         at = _keep_time(table.memory, journal, entry, now)
         if lost:
             table.tell_staff(NoticeKind.JOURNAL_GAP, _gap(lost), at)
+            if table.game:
+                table.game.keeper.interrupted(play_lost=True)
         act(table, entry, at)
     if at:
         table.save(at)

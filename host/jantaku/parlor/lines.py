@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from jantaku.game.events import Adjust, RiichiKind
 from jantaku.game.inference import transfers
-from jantaku.game.scorekeeper.amending import is_recent
-from jantaku.game.scorekeeper.keeper import Scorekeeper
 from jantaku.game.state import Outcome, State
 from jantaku.parlor import openings
 from jantaku.parlor.table import Game, Table
 from jantaku.rules.sticks import tray_held
+from jantaku.scorekeeper.keeper import Scorekeeper
+from jantaku.scorekeeper.meaning import RECENT_S
 from jantaku.store.rows import Question
 from jantaku_protocol.face import DIGITS, Lamp
 
@@ -52,7 +52,7 @@ def _say(table: Table, game: Game, seat: int, game_lamps: tuple[int, ...]) -> Sa
 def _game_lamps(keeper: Scorekeeper) -> tuple[int, ...]:
     """Those that are the same on every side."""
     state, lamps = keeper.shown.state, list(_last_hand_lamps(keeper))
-    if keeper.seen.wrong:
+    if keeper.debts.check:
         lamps.append(Lamp.CHECK)
     if state.last_dealer or state.time_up:
         lamps.append(Lamp.LAST_DEALER)
@@ -87,7 +87,7 @@ def _question(table: Table, game: Game, seat: int) -> Say | None:
     keeper, question = game.keeper, table.memory.question
     if question and game.row.sides[seat] in asked(table, game):
         # The last dealer sees first what they are owed.
-        being_paid = keeper.seen.settling and keeper.reading.owed[seat] and not keeper.seen.wrong
+        being_paid = keeper.debts.owed[seat] and not keeper.debts.check
         if question[0] is not Question.STOP or not being_paid:
             return Say(QUESTION_LINES[question[0]], (Lamp.QUESTION,))
     elif keeper.worth_unknown and _last_changes(keeper.shown.state)[seat] > 0:
@@ -124,23 +124,21 @@ def _owed(amount: int) -> Say:
 
 def _news(keeper: Scorekeeper, seat: int) -> Say:
     """A game's result, or else a hand's until the next walls are up."""
-    state, seen = keeper.shown.state, keeper.seen
+    state, dealt = keeper.shown.state, keeper.bookings.leader.raised
     if state.results:
         return Say(_number(state.results[seat]), (Lamp.RESULT,))
-    provisional = len(state.hands) > len(keeper.state.hands)
-    dealt = seen.raises_around_payment()[1] if provisional else seen.raises_s
     change = _last_changes(state)[seat] if _last_hand_lamps(keeper) and not dealt else 0
     return Say(_number(change) if change else "")
 
 
 def _last_hand_lamps(keeper: Scorekeeper) -> tuple[int, ...]:
-    state, seen = keeper.shown.state, keeper.seen
+    state = keeper.shown.state
     if not state.hands:
         return ()
     outcome = _OUTCOME_LAMPS[state.hands[-1].ending.outcome]
     if len(state.hands) > len(keeper.state.hands):
         return outcome, Lamp.PROVISIONAL
-    recent = is_recent(keeper.ledger, seen) and not state.fouls
+    recent = keeper.now_s - state.seconds <= RECENT_S and not (state.fouls or any(state.riichi))
     return (outcome, Lamp.BOOKED) if recent or keeper.doubts else ()
 
 

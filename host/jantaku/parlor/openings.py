@@ -4,12 +4,11 @@ from datetime import datetime
 
 from jantaku.game.events import Stop
 from jantaku.game.record import Start
-from jantaku.game.scorekeeper.closing import starting_trays
-from jantaku.game.scorekeeper.evidence import QUIET_S
-from jantaku.game.scorekeeper.reading import Verdict
 from jantaku.game.state import Status
 from jantaku.parlor.table import Table
 from jantaku.rules.flow import AbortReason
+from jantaku.scorekeeper.hypothesis import starting_trays
+from jantaku.scorekeeper.observations import QUIET_S
 from jantaku.store.rows import Question
 
 
@@ -22,7 +21,7 @@ def shortfalls(table: Table) -> dict[int, int]:
 
 def at_starting_totals(table: Table) -> bool:
     """Sticks that are known to be lost may be lacking from any tray."""
-    if table.game and table.game.finished and table.game.keeper.seen.settling:
+    if table.game and table.game.finished and table.game.keeper.debts.asked:
         # Without trays, only this keeps a press made out of habit from wiping the results.
         return False
     short = shortfalls(table).values()
@@ -40,8 +39,8 @@ def still_to_put_back(table: Table) -> dict[int, int]:
         return {}
     short = shortfalls(table)
     if game := table.game:
-        seen, wrong = game.keeper.seen, sum(map(bool, short.values()))
-        if seen.settling or seen.trays == game.keeper.state.paid_scores or wrong > 2:
+        keeper, wrong = game.keeper, sum(map(bool, short.values()))
+        if keeper.debts.asked or keeper.trays == keeper.state.paid_scores or wrong > 2:
             return {}
     return short
 
@@ -56,9 +55,8 @@ def next_first_dealer(table: Table) -> int | None:
 def open_game(table: Table, side: int, at: datetime) -> None:
     memory = table.memory
     short = shortfalls(table) if at_starting_totals(table) else {}
-    game = table.start_game(side, Start(), at)
+    table.start_game(side, Start(), at, short)
     memory.began_ds = memory.clock_ds
-    game.keeper.begin_with(tuple(short.get(each, 0) for each in game.row.sides))
 
 
 def dealer_named(table: Table, side: int, at: datetime, *, by_roulette: bool) -> None:
@@ -68,34 +66,39 @@ def dealer_named(table: Table, side: int, at: datetime, *, by_roulette: bool) ->
         memory.first_dealer = side
         if at_starting_totals(table):
             open_game(table, side, at)
+        elif table.game and not by_roulette:
+            # The game's end may yet turn out to be misread.
+            table.game.keeper.dealer_pressed(table.game.row.sides.index(side))
         return
-    keeper, seen = game.keeper, game.keeper.seen
-    fresh = not (keeper.events or seen.stakes) and game.row.start == Start()
+    keeper, leader = game.keeper, game.keeper.bookings.leader
+    fresh = not (keeper.events or keeper.shown.events) and game.row.start == Start()
     # A power cut may have hidden a whole hand from the game's clock.
-    same_boot = round(10 * seen.now_s) <= memory.uptime_ds
-    just_begun = same_boot and seen.now_s < QUIET_S and len(seen.raises_s) < 2
-    if side == game.row.sides[1] and any(seen.raises_s):
+    just_begun = leader.began_s is not None and keeper.now_s < QUIET_S and not leader.redealt
+    if side == game.row.sides[1] and leader.raised and leader.began_s:
         # The tiles were dealt after the first press, and an abort may have passed the deal.
         just_begun &= "pass" not in map(table.rules.aborts.after, AbortReason)
-    agreed = keeper.reading.verdict is Verdict.AGREED
-    if fresh and agreed and (just_begun or by_roulette):
+    agreed = leader.strays.all_benign and len(keeper.shown.state.hands) == len(keeper.state.hands)
+    if fresh and (agreed or at_starting_totals(table)) and (just_begun or by_roulette):
         # The wrong seat pressed first, and the right one presses now.
         if side != game.row.sides[0]:
-            memory.dealt = bool(seen.raises_s)
+            memory.dealt = leader.raised
             open_game(table, side, at)
         return
     # Nobody puts all the sticks back by accident, and with no host nobody could be asked.
-    off_the_scores = keeper.reading.verdict is Verdict.UNEXPLAINED or (by_roulette and not agreed)
-    under_way = seen.trays is not None and keeper.state.scores != starting_trays(table.rules)
+    off_the_scores = not leader.strays.all_benign or (by_roulette and not agreed)
+    under_way = keeper.trays is not None and keeper.state.scores != starting_trays(table.rules)
     if under_way and off_the_scores and at_starting_totals(table):
         open_game(table, side, at)
-    elif by_roulette and keeper.state.status is Status.DEALER_CHOICE:
+    elif by_roulette and keeper.shown.state.status is Status.DEALER_CHOICE:
         keeper.enter(Stop())
         open_game(table, side, at)
     elif by_roulette:
         memory.confirming = (Question.START_OVER, side)
     else:
         keeper.dealer_pressed(game.row.sides.index(side))
+        if game.finished and at_starting_totals(table):
+            # This press has shown that the sticks were going back.
+            open_game(table, side, at)
 
 
 def open_if_play_began(table: Table, at: datetime) -> None:

@@ -4,11 +4,19 @@ from datetime import datetime
 
 from jantaku.game.refusal import not_allowed
 from jantaku.game.walls import SIDES
+from jantaku.language import Words
 from jantaku.parlor import removal
 from jantaku.parlor.news import TableChanged
 from jantaku.parlor.parlor import Parlor
 from jantaku.parlor.table import Table
+from jantaku.store.notices import NoticeKind
 from jantaku.store.rows import GameStatus
+
+_UNSEEN_PLAY = Words(
+    "対局中にコントローラーを交換しました。通信が切れている間の局は記録に入っていないことがあります。局と点数を確認してください。",
+    "The controller was replaced during a game. Hands played while it was offline may be missing. "
+    "Check the round and the scores.",
+)
 
 
 def replace_controller(parlor: Parlor, table_id: int, chip_id: str) -> None:
@@ -46,6 +54,9 @@ def replace_controller(parlor: Parlor, table_id: int, chip_id: str) -> None:
                 removal.archive(parlor, other.id, None)
         table.row = table.row._replace(chip_id=chip_id)
         store.save_table(table.row)
+        if not talks[0] and (game := table.playing):
+            game.keeper.interrupted(play_lost=True)
+            table.tell_staff(NoticeKind.CONTROLLER_REPLACED, _UNSEEN_PLAY, now)
         if followed and table.game:
             table.game.keeper.trays_changed(table.trays(table.game.row.sides))
     for talk in talks:

@@ -1,22 +1,22 @@
 """One table and the game on it, kept in step with the store. Changes go inside a transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from jantaku.game.engine import begin
 from jantaku.game.events import Event
 from jantaku.game.record import Start
-from jantaku.game.scorekeeper.evidence import Amounts, Evidence
-from jantaku.game.scorekeeper.keeper import Scorekeeper
-from jantaku.game.scorekeeper.reading import Verdict, read_at
 from jantaku.game.state import Status
 from jantaku.game.walls import SIDES
-from jantaku.language import Words
+from jantaku.language import Words, side_name
 from jantaku.parlor import news
 from jantaku.parlor.bookings import add_game, save_events
+from jantaku.parlor.debt_notices import debt_words
 from jantaku.rules.model import Rules
 from jantaku.rules.sticks import tray_score
+from jantaku.scorekeeper.keeper import Scorekeeper
+from jantaku.scorekeeper.observations import Amounts, Resumed, TraysRead
 from jantaku.sheets.terms import rules_title
 from jantaku.store.notices import DebtOutcome, NoticeKind, Wording
 from jantaku.store.rows import (
@@ -36,6 +36,7 @@ from jantaku.store.trail import Author
 
 _Item = TypeVar("_Item")
 _ENDED = Words("ゲームが終了しました。", "The game has ended.")
+_WRONG = Words("点棒が合いません。{debts}", "The sticks are wrong. {debts}")
 _RULES_RETURNED = Words(
     "この卓のルールは「{rules}」に戻りました。", "The table has its own rules again: {rules}."
 )
@@ -44,17 +45,22 @@ _RULES_RETURNED = Words(
 class Game:
     """A game while it is on a table: its row as stored, and its scorekeeper."""
 
-    def __init__(self, row: GameRow, seen: Evidence) -> None:
-        self.row = row
-        self.keeper = Scorekeeper(row.rules, row.start, row.events, seen)
-        self.announced: tuple[Event, ...] = self.keeper.shown.events
+    def __init__(self, row: GameRow, keeper: Scorekeeper) -> None:
+        self.row, self.keeper = row, keeper
+        self.announced: tuple[Event, ...] = keeper.shown.events
+
+    @classmethod
+    def stored(cls, store: Store, row: GameRow) -> Self:
+        """Reads a game again. If this release reads it differently, what was booked stands."""
+        keeper = Scorekeeper.after(row.rules, row.start, store.observations.of_game(row.id))
+        if tuple(keeper.events) != row.events:
+            keeper.correct(row.events, asks=False)
+        return cls(row, keeper)
 
     @property
     def debts(self) -> tuple[Amounts, bool]:
-        """What each seat owes, and whether the trays are wrong. Half a payment is no debt."""
-        reading, wrong = self.keeper.reading, self.keeper.seen.wrong
-        hidden = reading.verdict is Verdict.UNEXPLAINED and not wrong
-        return (0,) * len(reading.owed) if hidden else reading.owed, wrong
+        """Returns what each seat is asked to hand over, and whether the trays are wrong."""
+        return self.keeper.debts.owed, self.keeper.debts.check
 
     @property
     def finished(self) -> bool:
@@ -71,7 +77,9 @@ class Table:
         self.id, self.memory, self.fittings = row.id, row.memory, store.fittings
         game = None if self.memory.game_id is None else store.game(self.memory.game_id)
         # The last game stays on the table, finished, until the next begins.
-        self.game = Game(game, self.memory.seen) if game and self.memory.seen else None
+        self.game = Game.stored(store, game) if game else None
+        if self.game and self.memory.began_ds is not None:
+            self.game.keeper.at((self.memory.clock_ds - self.memory.began_ds) / 10)
         self._announced, self._settings = self._unbooked(), _settings(row)
         self.own_rules = self.fittings.get(row.id).own_rules
         """What it goes back to after the present game, if that came under other rules."""
@@ -204,11 +212,17 @@ class Table:
     def release(self) -> None:
         """Forgets the game, and leaves it as it is stored."""
         memory = self.memory
-        self.game = memory.game_id = memory.seen = memory.confirming = None
+        self._save_observations()
+        self.game = memory.game_id = memory.confirming = None
         memory.first_dealer = memory.noticed_debts = memory.interrupted_let = None
 
-    def start_game(self, first_dealer: int, start: Start, at: datetime) -> Game:
-        """`first_dealer` is the side of seat 0. Raises `Refusal` for a start that cannot be."""
+    def start_game(
+        self, first_dealer: int, start: Start, at: datetime, lost: Mapping[int, int] | None = None
+    ) -> Game:
+        """Begins a game with seat 0 at this side, or raises `Refusal` for a start that cannot be.
+
+        `lost` has what each side's tray is known to lack.
+        """
         # The press that begins this game may have ended the last.
         self.save_bookings(at)
         self.return_rules(at)
@@ -225,43 +239,25 @@ class Table:
         row = add_game(
             self._store, self.id, rules, start, sides=sides, occupants=occupants, use=use, at=at
         )
-        none = (0,) * rules.players
-        return self._take_game(row, Evidence(trays=None, owed=none, markers=none, missing=none))
+        lacking = tuple((lost or {}).get(side, 0) for side in sides)
+        resumed = Resumed(at=0, trays=self.trays(sides), lost=lacking, dealt=memory.dealt)
+        return self._take_game(row, Scorekeeper(rules, start, resumed))
 
     def hand_over(self, target: "Table", sides: tuple[int, ...], at: datetime) -> Game:
         """Moves the game in play to an empty table, with its clock, riichi and debts.
 
-        These trays are the only evidence of a hand that is not booked, so it is booked first: as
-        the nearest legal outcome, marked as a guess, if it was paid wrongly or only in part. That
-        may finish the game.
+        A hand that is being paid is booked first, which may finish the game.
         """
         assert self.playing
-        game, keeper = self.playing, self.playing.keeper
-        keeper.confirm()
-        seen, (owed, wrong) = keeper.seen, game.debts
-        if seen.trays and keeper.reading.verdict is Verdict.UNEXPLAINED:
-            nearest = read_at(keeper.rules, keeper.state, seen, seen.trays)
-            if len(nearest.line.state.hands) > len(keeper.state.hands):
-                keeper.ledger.book(nearest.line.events)
-                owed, seen.stakes = nearest.owed, []
+        game = self.playing
+        owed = game.keeper.moved_to(target.trays(sides), dealt=target.memory.dealt)
         self._save_events(at, None)
         row = self._store.save_game(game.row._replace(table_id=target.id, sides=sides))
         if (noticed := self.memory.noticed_debts) is not None:
             target.memory.noticed_debts = noticed = owed if any(owed) else noticed
             self._store.notices.update_debts(row.id, target.id, noticed)
         self.release()
-        none, blind = (0,) * len(sides), target.trays(sides) is None
-        carried = Evidence(
-            trays=None,
-            owed=owed,
-            markers=none,
-            missing=none,
-            now_s=seen.now_s,
-            stakes=seen.stakes,
-            settling=blind and any(owed),
-            wrong=wrong and not blind,
-        )
-        return target._take_game(row, carried)
+        return target._take_game(row, game.keeper)
 
     def announce(self, item: news.News) -> None:
         news.announce(self._store, item)
@@ -293,13 +289,8 @@ class Table:
             if self._unbooked() != self._announced:
                 self._announced = self._unbooked()
                 self.announce(news.GameChanged(at=at, table=self.id, game=game.row.id))
+        self._save_observations()
         self._store.save_memory(self.id, self.memory)
-
-    def notice_wrong_payment(self, words: Words, at: datetime) -> None:
-        """Raises a notice, which follows the game's debts from now on."""
-        self.tell_staff(NoticeKind.WRONG_PAYMENT, words, at)
-        self.memory.noticed_debts = ()
-        self._follow_debts()
 
     def close_debts(self, outcome: DebtOutcome) -> None:
         if self.game and self.memory.noticed_debts is not None:
@@ -309,7 +300,7 @@ class Table:
     def save_bookings(self, at: datetime, author: Author | None = None) -> None:
         """The part of `save` that cannot wait for the last of several entries."""
         self._save_events(at, author)
-        self._follow_debts()
+        self._follow_debts(at)
         self._follow_rules(at, by_staff=author is not None)
 
     def _save_events(self, at: datetime, author: Author | None) -> None:
@@ -319,26 +310,45 @@ class Table:
         keeper, was_playing = game.keeper, game.row.status is GameStatus.PLAYING
         game.row = save_events(self._store, game.row, keeper.events, keeper.states, at, author)
         game.announced = ()
-        self.memory.missing = sum(keeper.seen.missing)
+        self.memory.missing = sum(keeper.debts.lost)
         if game.finished and was_playing:
-            self.memory.dealt, self.memory.deadline = bool(keeper.seen.raises_s), None
+            self.memory.dealt, self.memory.deadline = keeper.bookings.leader.raised, None
             self.tell_staff(NoticeKind.GAME_ENDED, _ENDED, at)
+        elif not (game.finished or was_playing):
+            self.memory.ready, self.memory.first_dealer = False, None
+            if author is None:
+                self._withdraw(NoticeKind.GAME_ENDED, at)
 
-    def _follow_debts(self) -> None:
-        """Keeps the wrong-payment notices current. Only trays that are seen can settle one."""
+    def _save_observations(self) -> None:
+        if (game := self.game) and game.keeper.unsaved:
+            self._store.observations.add(game.row.id, game.keeper.unsaved)
+            game.keeper.unsaved = []
+
+    def _follow_debts(self, at: datetime) -> None:
+        """Raises a wrong-payment notice, keeps it current, and takes it away once it is settled."""
         game, memory = self.game, self.memory
-        if game is None or memory.noticed_debts is None:
+        if game is None or not (game.keeper.debts.alarm or memory.noticed_debts is not None):
             return
-        (owed, wrong), state = game.debts, game.keeper.shown.state
-        if (trays := self.trays(game.row.sides)) is None:
+        if (owed := game.keeper.debts.unsettled) is None or owed == memory.noticed_debts:
             return
-        # A finished game asks for nothing, whatever its trays hold.
-        paid = not game.finished or trays in (state.scores, state.paid_scores)
-        if any(owed) and owed != memory.noticed_debts:
-            self._store.notices.update_debts(game.row.id, self.id, owed)
-            memory.noticed_debts = owed
-        elif paid and not wrong and not any(game.keeper.reading.owed):
+        if not any(owed):
             self.close_debts(DebtOutcome.SETTLED)
+            self._withdraw(NoticeKind.WRONG_PAYMENT, at, DebtOutcome.SETTLED)
+            return
+        if isinstance(game.keeper.latest, TraysRead) and not game.keeper.debts.alarm:
+            return  # Sticks may be in somebody's hand.
+        if memory.noticed_debts is None:
+            debts = debt_words(owed, [side_name(side) for side in game.row.sides])
+            self.tell_staff(NoticeKind.WRONG_PAYMENT, _WRONG.fill(debts=debts), at)
+        self._store.notices.update_debts(game.row.id, self.id, owed)
+        memory.noticed_debts = owed
+
+    def _withdraw(self, kind: NoticeKind, at: datetime, outcome: DebtOutcome | None = None) -> None:
+        """Takes away this game's waiting notices of a kind, in nobody's name."""
+        for notice in self._store.notices.waiting_at(self.id):
+            if (notice.game, notice.kind, notice.outcome) == (self.memory.game_id, kind, outcome):
+                self._store.notices.take(notice.id, at, None)
+                self.announce(news.NoticeTaken(at=at, table=self.id, notice=notice.id))
 
     def _follow_rules(self, at: datetime, *, by_staff: bool) -> None:
         """Gives a game its rules while it is played or paid, and the table its own afterwards."""
@@ -366,13 +376,11 @@ class Table:
             seating[side] = self.memory.leaving[side] = None
         self.row = self.row._replace(seating=tuple(seating))
 
-    def _take_game(self, row: GameRow, seen: Evidence) -> Game:
+    def _take_game(self, row: GameRow, keeper: Scorekeeper) -> Game:
         memory = self.memory
-        seen.raises_s = [seen.now_s] * memory.dealt
-        memory.seen, memory.game_id, memory.began_ds = seen, row.id, None
+        memory.game_id, memory.began_ds = row.id, None
         memory.dealt = memory.ready = False
-        self.game = Game(row, seen)
-        self.game.keeper.trays_changed(self.trays(row.sides))
+        self.game = Game(row, keeper)
         self._announced = self._unbooked()
         return self.game
 

@@ -1,8 +1,8 @@
 """Scores that an organiser types in. They become a game with no hands, in history like any."""
 
 from jantaku.game.events import EndGame
+from jantaku.game.ledger import Ledger
 from jantaku.game.record import Start
-from jantaku.game.scorekeeper.ledger import Ledger
 from jantaku.parlor import games
 from jantaku.parlor.bookings import add_game, save_events
 from jantaku.parlor.declined import conflict, no_such

@@ -8,10 +8,9 @@ from jantaku.game.engine import apply, begin, event_place
 from jantaku.game.events import Continue, Event, Riichi, Sticks, Stop
 from jantaku.game.record import Record, Start
 from jantaku.game.refusal import Refusal
-from jantaku.game.scorekeeper.amending import AMEND_WITHIN_S
-from jantaku.game.scorekeeper.evidence import QUIET_S
 from jantaku.game.state import State, Status
 from jantaku.rules.model import Rules
+from jantaku.scorekeeper.observations import QUIET_S
 from jantaku.sim import keying
 from jantaku.sim.pace import Pace
 from jantaku.sim.players import Players
@@ -23,8 +22,8 @@ from jantaku_firmware.table.keys import Key
 # What a game that starts at 0 is given in each tray, when its record has `sticks` events.
 FLOAT = 50_000
 _BOOKING_S = QUIET_S + 5
-# With the wait for its booking, this keeps a hand from being taken for part of the one before.
-_HAND_S = AMEND_WITHIN_S - QUIET_S
+# A short hand, yet long enough for a wall to be drawn to its end.
+_HAND_S = 105
 
 
 class Simulated(Answer):

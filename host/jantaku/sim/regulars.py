@@ -10,10 +10,10 @@ from jantaku.game.engine import apply, begin
 from jantaku.game.events import Abort, Adjust, Continue, Draw, Event, Foul, Riichi, Stop, Win
 from jantaku.game.record import Start
 from jantaku.game.refusal import Refusal
-from jantaku.game.scorekeeper.evidence import QUIET_S
 from jantaku.game.state import WINDS, State, Status
 from jantaku.game.transfers import transfers
 from jantaku.parlor.lines import ASK_DEALER, ASK_WORTH, QUESTION_LINES
+from jantaku.scorekeeper.observations import QUIET_S
 from jantaku.sim.players import Players
 from jantaku.sim.results import random_hand
 from jantaku.store.rows import Question

@@ -25,6 +25,8 @@ class NoticeKind(StrEnum):
     RESEATED = "reseated"
     WEAR = "wear"
     RULES_RETURNED = "rules_returned"
+    FOUL = "foul"
+    CONTROLLER_REPLACED = "controller_replaced"
 
 
 class DebtOutcome(StrEnum):

@@ -11,7 +11,6 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 from jantaku.game.answer import Answer
 from jantaku.game.events import Event, Win
 from jantaku.game.record import Start
-from jantaku.game.scorekeeper.evidence import Evidence
 from jantaku.game.walls import SIDES
 from jantaku.rules.equipment import Deal
 from jantaku.rules.model import Rules
@@ -96,6 +95,8 @@ class Proposal(Row):
     win: Win
     hand: int
     """How many hands had ended before it."""
+    scores: tuple[int, ...] | None = None
+    """What it was shown to lead to."""
     at: datetime
 
 
@@ -136,7 +137,6 @@ class Memory:
     """Its code, side and count."""
     game_id: int | None = None
     began_ds: int | None = None
-    seen: Evidence | None = None
     missing: int = 0
     """What the lost sticks are worth, between games."""
     blind: bool = False
@@ -152,7 +152,7 @@ class Memory:
     proposal: Proposal | None = None
     """The last one made. It stands while `confirming` is about it."""
     question: tuple[Question, int, int] | None = None
-    """What is being asked, at how many events, and with how many doubts left."""
+    """What is being asked, at how many events, and a hash of the scores and doubts there."""
     question_id: int = 0
     refusal: int = 0
     """The number shown for what was last refused, or 0."""

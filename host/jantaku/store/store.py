@@ -17,6 +17,7 @@ from jantaku.store.fittings import Fittings
 from jantaku.store.high_water import HighWater
 from jantaku.store.history import LATEST_CHANGE, History
 from jantaku.store.notices import Notices
+from jantaku.store.observations import Observations
 from jantaku.store.players import Players
 from jantaku.store.reports import Reports
 from jantaku.store.rows import (
@@ -60,6 +61,7 @@ class Store:
         self.high_water = HighWater(connection)
         self.history = History(connection, self._rules)
         self.notices = Notices(connection)
+        self.observations = Observations(connection)
         self.players = Players(connection)
         self.reports = Reports(connection)
         self.tokens = Tokens(connection)

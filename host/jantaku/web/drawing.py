@@ -98,7 +98,7 @@ def drawing(site: Site, table_id: int) -> Drawing:
     if table.game and view.game and state:
         row, rules = table.game.row, table.game.row.rules
         # The table's own clock is read only when something happens there.
-        seconds = max((now - row.started_at).total_seconds(), table.game.keeper.seen.now_s)
+        seconds = max((now - row.started_at).total_seconds(), table.game.keeper.now_s)
         minutes = int(seconds // 60)
         progress = _progress(rules, state, minutes)
         for seat, side in enumerate(row.sides):

@@ -5,7 +5,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from jantaku.game.events import Continue, Event, Source, Sticks, Stop
-from jantaku.game.scorekeeper.ledger import Ledger
+from jantaku.game.ledger import Ledger
 from jantaku.game.state import Hand, State
 from jantaku.language import Words, side_name
 from jantaku.parlor.corrections import was_kept_finished

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from jantaku.api.app import PREFIX
 from jantaku.game.events import Continue, EndGame, Event, Foul, Riichi, Stop, Win
+from jantaku.game.ledger import Ledger
 from jantaku.game.refusal import Refusal
-from jantaku.game.scorekeeper.ledger import Ledger
 from jantaku.game.state import Claim, Ending, Hand, Reason, State
 from jantaku.language import Words
 from jantaku.parlor import games

@@ -186,6 +186,6 @@ def test_a_proposal_for_a_hand_that_staff_have_entered_does_not_book_another(api
     guest.ok("POST", page + "/proposal", {"win": ron(1, 2, 3)})
     api.change(1, "events", event=ron(1, 2, 3))
     wait(players, 1)
+    assert "QUESTION" not in faces(players)[1].lamp_names
     players.answer(1, yes=True)
-    assert "REFUSED" in faces(players)[1].lamp_names
     assert len(api.read("/games/1")["state"]["hands"]) == 1

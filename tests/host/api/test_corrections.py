@@ -7,10 +7,10 @@ import pytest
 
 from jantaku.game.engine import apply, replay
 from jantaku.game.events import Continue, Draw, Riichi, Sticks, Win, Winner
+from jantaku.game.ledger import Ledger
 from jantaku.game.ranks import ranks
 from jantaku.game.record import Record, Start
 from jantaku.game.refusal import Refusal
-from jantaku.game.scorekeeper.ledger import Ledger
 from jantaku.game.state import Status
 from jantaku.parlor.corrections import corrected, hands_of
 from jantaku.parlor.declined import Cause, Declined

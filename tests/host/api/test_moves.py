@@ -20,7 +20,8 @@ def uses(api):
 
 
 def wrong_payment(api):
-    (notice,) = [each for each in api.read("/notices")["items"] if each["kind"] == "wrong_payment"]
+    notices = api.read("/notices")["items"] + api.read("/notices", taken=True)["items"]
+    (notice,) = [each for each in notices if each["kind"] == "wrong_payment"]
     return notice
 
 
@@ -55,6 +56,7 @@ def test_a_wrong_payment_says_who_hands_whom_how_much_as_it_stands(api, short):
     short.hand_over(2, 1, 100)
     wait(short, 35)
     assert (said(api), wrong_payment(api)["outcome"]) == (SETTLED, "settled")
+    assert api.read("/notices")["items"] == []
     api.change(1, "events", event=ron(0, 3, 2))
     api.change(1, "void")
     assert said(api) == SETTLED

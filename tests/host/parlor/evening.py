@@ -82,6 +82,11 @@ class Evening:
         rows = self.store.news(after=0, limit=10_000)
         return [json.loads(row.data) for row in rows if row.type == type_]
 
+    def waiting(self):
+        """The notices that staff still see."""
+        self.rig.settle()
+        return [notice.kind for notice in self.store.notices.waiting_at(1)]
+
     def notices(self):
         return [notice["kind"] for notice in self.news("notice.raised")]
 

@@ -105,7 +105,7 @@ def test_a_riichi_after_what_looks_like_the_end_does_not_book_half_a_payment(eve
     at = evening().start(**LAST_HAND)
     at.players.hand_over(2, 1, 2000)
     at.players.riichi(Riichi(seat=0))
-    assert (at.booked, at.lines()[0]) == ([], "no   6")
+    assert (at.booked, at.position()) == ([], ("S4", 3, 0, 1000))
 
 
 def test_undo_takes_back_a_stray_riichi_and_leaves_the_last_hand(evening):

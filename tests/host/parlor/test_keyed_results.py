@@ -214,4 +214,4 @@ def test_accepting_a_dead_tray_lets_the_game_go_on_by_keys(evening):
     at.players.declare(RON)
     assert at.players.owed() == [0, -3900, 3900, 0]
     assert "CHECK" not in at.lamps()
-    assert at.notices() == ["wrong_payment", "trays_accepted"]
+    assert at.notices() == ["trays_accepted"]

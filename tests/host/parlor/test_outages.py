@@ -161,7 +161,7 @@ def test_what_nobody_could_be_asked_is_marked_as_a_guess(night):
     night.wait(300)
     night.players.next_walls()
     night.wait(200)
-    night.players.hand_over(2, 3, 8300)
+    night.players.hand_over(2, 3, 1300)
     night.wait(40)
     night.plug_in()
     assert night.booked[0].source is Source.GUESSED

@@ -78,6 +78,7 @@ def test_breaking_a_stick_books_nothing(evening):
 def test_the_next_riichi_books_the_hand_before(evening):
     at = evening().start()
     pay(at, (2, 1, 3900))
+    at.players.next_walls()
     at.players.riichi(Riichi(seat=3))
     assert sources(at) == [("sticks", "inferred")]
     assert at.position() == ("E2", 1, 0, 1000)
@@ -148,12 +149,13 @@ def test_a_hand_without_payment_takes_one_press(evening, dealer, position):
     assert (len(at.booked), at.position()) == (1, position)
 
 
-def test_without_that_press_it_is_guessed_from_the_next_payment(evening):
+def test_without_that_press_it_is_read_from_the_next_payment(evening):
     at = evening().start()
     at.wait(200)
     move_on(at)
+    assert sources(at) == [("draw", "guessed")]
     pay(at, (2, 3, 8300), pause_s=QUIET_S)
-    assert [source for _, source in sources(at)] == ["guessed", "guessed"]
+    assert sources(at) == [("draw", "inferred"), ("sticks", "inferred")]
     assert at.position() == ("E3", 2, 0, 0)
 
 
@@ -204,15 +206,18 @@ def test_a_wrong_payment_says_who_owes_whom_and_clears_when_put_right(evening):
     assert "CHECK" in at.lamps()
     assert at.players.owed() == [0, -1000, 0, 1000]
     assert [row.marked for row in at.players.faces()[3].rows] == [False, False, True, False]
-    assert at.notices() == ["wrong_payment"]
+    assert at.notices() == []
+    at.wait(QUIET_S)
+    assert at.waiting() == ["wrong_payment"]
     at.players.pay_as_asked()
-    assert "CHECK" not in at.lamps()
+    assert ("CHECK" in at.lamps(), at.waiting()) == (False, [])
     assert at.scores() == [24000, 34000, 17000, 25000]
 
 
 def test_wrong_trays_can_be_accepted_as_they_are(evening):
     at = evening().start()
     wrong_payment(at)
+    at.wait(QUIET_S)
     at.players.press(0, Key.ACCEPT)
     assert (at.scores(), at.position()) == ([24000, 33000, 17000, 26000], ("E2", 1, 0, 0))
     assert [event.type for event in at.booked] == ["riichi", "adjust", "sticks"]
@@ -231,12 +236,12 @@ def test_a_wrong_payment_that_is_ignored_stays_owed_while_later_hands_are_read(e
 
 def test_a_lost_stick_is_marked_missing_and_may_be_replaced(evening):
     at = evening().start()
-    pay(at, (3, None, 1000), pause_s=QUIET_S)
+    pay(at, (3, None, 500), pause_s=QUIET_S)
     assert "CHECK" in at.lamps()
     at.players.press(3, Key.ACCEPT)
     pay(at, (2, 1, 3900))
     move_on(at)
-    pay(at, (None, 3, 1000), pause_s=QUIET_S)
+    pay(at, (None, 3, 500), pause_s=QUIET_S)
     assert (at.scores(), at.players.owed()) == ([25000, 28900, 21100, 25000], [0] * 4)
     assert "CHECK" not in at.lamps()
 
@@ -523,6 +528,7 @@ def test_the_last_hand_is_what_stood_in_the_trays_before_they_went_back(
     paid = [at.players.sticks.score(side) for side in at.players.sides]
     at.wait(6)
     pay(at, *back)
+    at.players.press(0, Key.DEALER)
     assert [game["scores"] for game in at.news("game.finished")] == [paid]
 
 

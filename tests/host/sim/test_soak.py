@@ -8,9 +8,9 @@ import pytest
 from typer.testing import CliRunner
 
 from jantaku.cli.main import app
-from jantaku.game.scorekeeper.keeper import Scorekeeper
 from jantaku.parlor import happenings, intake
 from jantaku.parlor.table import Table
+from jantaku.scorekeeper.keeper import Scorekeeper
 from jantaku.sim.soak.run import soak
 from jantaku.store.store import Store
 from jantaku_firmware.table import signals
@@ -124,6 +124,6 @@ def test_a_host_that_sees_no_stick_move_runs_out_of_excuses(monkeypatch):
     monkeypatch.setattr(
         Scorekeeper,
         "trays_changed",
-        lambda keeper, trays: changed(keeper, keeper.seen.trays or trays),
+        lambda keeper, trays: changed(keeper, keeper.trays or trays),
     )
     assert failed_checks(4, 30, builds=False) == ["true game"]

@@ -49,10 +49,9 @@ def pay_wrongly_and_put_it_right(desk, players):
     desk.look("floor")
     players.hand_over(3, 2, 100)
     players.table.wait(QUIET_MS)
-    expect(notices.last).to_contain_text(desk.say("解消済み", "settled since"))
-    for left in (1, 0):
-        desk.tap("対応する", "Take", within=notices.first)
-        expect(notices).to_have_count(left)
+    expect(notices).to_have_count(1)
+    desk.tap("対応する", "Take", within=notices.first)
+    expect(notices).to_have_count(0)
     expect(scores(desk, 1)).to_have_text(["17,000", "33,000", "28,900", "21,100"])
 
 

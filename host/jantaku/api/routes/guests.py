@@ -4,6 +4,7 @@ import json
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from pydantic import Field
 
 from jantaku.api.access import opened_by
 from jantaku.api.fields import Body
@@ -12,7 +13,8 @@ from jantaku.api.site import Here
 from jantaku.api.streams import RESPONSES, Stream
 from jantaku.api.views import PresentGame, present_game
 from jantaku.game.answer import Answer, Reply
-from jantaku.game.events import Win
+from jantaku.game.events import Scores, Win
+from jantaku.game.record import MAX_EVENTS
 from jantaku.game.refusal import Refusal
 from jantaku.parlor import proposals
 from jantaku.parlor.names import seat_names
@@ -39,6 +41,11 @@ class GuestView(Reply):
 class NewProposal(Body):
     win: Win
     """As in a record. The table asks its first winner."""
+    hand: Annotated[int, Field(strict=True, ge=0, le=MAX_EVENTS)] | None = None
+    """How many hands had ended before this one. The win amends that hand or is refused. Without
+    it, a win that pays what the last hand paid is about that hand, and any other is the next."""
+    expected_scores: Scores | None = None
+    """The scores that the preview gave. The win is refused if it now leads to others."""
 
 
 async def _table_id(site: Here, request: Request, key: Annotated[str, Path(max_length=100)]) -> int:
@@ -103,12 +110,14 @@ async def propose_win(
     table = site.parlor.tables[table_id]
     game = proposals.game_for(table)
     try:
-        _, after = game.keeper.preview(proposal.win)
+        _, after = proposals.foreseen(game, proposal.win, proposal.hand)
+        if proposal.expected_scores not in (None, after.scores):
+            raise proposals.amount_changed()
     except Refusal as refusal:
         raise refusal.naming(seat_names(site.store, game.row)) from None
     if not preview:
         if site.parlor.conversation(table_id) is None:
             raise offline(table.name)
         with site.daemon.changing(table_id):
-            proposals.propose(table, proposal.win, site.now())
+            proposals.propose(table, proposal.win, proposal.hand, site.now())
     return Answer.of(after)

@@ -11,8 +11,8 @@ from jantaku.api.site import Here
 from jantaku.api.views import Game, GameSummary, game_view
 from jantaku.game.answer import Reply
 from jantaku.game.events import Event
+from jantaku.game.ledger import Ledger
 from jantaku.game.record import Record
-from jantaku.game.scorekeeper.ledger import Ledger
 from jantaku.parlor.corrections import hands_of
 from jantaku.parlor.games import find_game, on_its_table
 from jantaku.parlor.needs import SeatNeeds, needs

@@ -36,6 +36,19 @@ class Kind(IntEnum):
     CHOMBO = auto()
 
 
+# Minus the natural logarithm of the chance of one particular outcome of each kind,
+# its values aside.
+SURPRISE = {
+    Kind.ONE_WINNER: 3,
+    Kind.DRAW: 4,
+    Kind.ABORT: 5,
+    Kind.SEVERAL_WINNERS: 7,
+    Kind.CHOMBO: 9,
+    Kind.LIABILITY: 9,
+    Kind.NAGASHI: 10,
+}
+
+
 class Candidate(NamedTuple):
     kind: Kind
     ending: Ending
@@ -51,6 +64,10 @@ class Candidate(NamedTuple):
 
     def trays(self, state: State) -> Trays:
         return tuple(map(add, state.scores, self.changes))
+
+    @property
+    def surprise(self) -> float:
+        return SURPRISE[self.kind] + sum(self.rarities)
 
     @property
     def likely(self) -> bool:

@@ -37,6 +37,8 @@ class Explanation(NamedTuple):
     that an entered foul makes of a draw."""
     effect: Hashable
     """Equal for two explanations unless the game goes on or comes out differently."""
+    surprise: float
+    """About minus the natural logarithm of its chance."""
 
 
 def explanations(rules: Rules, state: State, trays: Sequence[int]) -> Sequence[Explanation]:
@@ -58,7 +60,8 @@ def _leaving(rules: Rules, state: State, trays: Trays) -> tuple[Explanation, ...
         key = ending.outcome, (effect := _effect(after))
         first = all(other.ending.outcome is not ending.outcome for other in found.values())
         if key not in found and (event := _event(rules, state, ending, trays, first=first)):
-            found[key] = Explanation(event, after, ending, trays, candidate.likely, effect)
+            likely, surprise = candidate.likely, candidate.surprise
+            found[key] = Explanation(event, after, ending, trays, likely, effect, surprise)
     return tuple(found.values())
 
 

@@ -1,5 +1,6 @@
 """The `sticks` event: which explanation is booked, or why there is none."""
 
+from jantaku.game.endings import end_hand
 from jantaku.game.events import Outcome, Source, Sticks
 from jantaku.game.inference.explanation import Explanation, explanations
 from jantaku.game.inference.slips import likeliest
@@ -61,6 +62,10 @@ def read_sticks(rules: Rules, state: State, sticks: Sticks) -> State:
     doubt = any(one.effect != fitting[0].effect for one in fitting[1:])
     source = sticks.source or (Source.GUESSED if doubt else Source.INFERRED)
     after = fitting[0].state
+    if chips := sticks.chips:
+        ending = fitting[0].ending
+        wins = tuple(win._replace(chips=chips[win.seat]) for win in ending.wins)
+        after = end_hand(rules, state, ending._replace(wins=wins))
     return after._replace(hands=(*after.hands[:-1], after.hands[-1]._replace(source=source)))
 
 

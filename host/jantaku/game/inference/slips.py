@@ -11,6 +11,7 @@ from operator import sub
 
 from jantaku.game.endings import end_hand
 from jantaku.game.inference.candidates import (
+    SURPRISE,
     Candidate,
     Changes,
     Kind,
@@ -25,16 +26,6 @@ from jantaku.game.inference.wins import Ladder, Shape, priced, shapes
 from jantaku.game.state import Payment, Reason, State, Status, pay
 from jantaku.rules.model import Rules
 
-# Of one particular outcome of each kind, its values aside.
-_OUTCOME = {
-    Kind.ONE_WINNER: 3,
-    Kind.DRAW: 4,
-    Kind.ABORT: 5,
-    Kind.SEVERAL_WINNERS: 7,
-    Kind.CHOMBO: 9,
-    Kind.LIABILITY: 9,
-    Kind.NAGASHI: 10,
-}
 _FORGOTTEN = 1.5
 """The honba, the deposits, or all that one payer owes."""
 _MISDIRECTED = 2.0
@@ -66,7 +57,7 @@ def likeliest(rules: Rules, state: State, held: Trays, next_dealer: int | None) 
 
     def weigh(candidates: Iterable[Candidate]) -> None:
         for one in candidates:
-            cost = _OUTCOME[one.kind] + sum(one.rarities) + _slip_cost(rules, state, one, changes)
+            cost = one.surprise + _slip_cost(rules, state, one, changes)
             add(cost, one, final=next_dealer is None)
 
     weigh(without_winner(rules, start, moved))
@@ -99,7 +90,7 @@ def _at_least(state: State, moved: Moved, shape: Shape) -> float:
     if bystanders and not (state.deposits and bystanders <= moved.gained):
         slip = len(bystanders) * _BYSTANDER + _HANDOVER + _STICK
     values = Rarity.MANGAN * len(shape.winners) + (Rarity.UNCOMMON if shape.liable else 0)
-    return _OUTCOME[shape.kind] + values + slip
+    return SURPRISE[shape.kind] + values + slip
 
 
 def _one_slip_away(state: State, changes: Changes, shape: Shape, ladder: Ladder) -> list[int]:
@@ -133,7 +124,9 @@ def _slip_cost(rules: Rules, state: State, candidate: Candidate, changes: Change
     concerned = {seat for payment in candidate.payments for seat in payment[:2]}
     bystanders = sum(1 for seat, amount in enumerate(owed) if amount and seat not in concerned)
     handovers = max(over, under, key=len)
-    return bystanders * _BYSTANDER + sum(_HANDOVER + _STICK * _sticks(each) for each in handovers)
+    return bystanders * _BYSTANDER + sum(
+        _HANDOVER + _STICK * stick_count(each) for each in handovers
+    )
 
 
 def _forgettable(payments: tuple[Payment, ...], total: int) -> Iterator[list[Payment]]:
@@ -159,8 +152,8 @@ def _misdirected(
     return paid[payee] > 0 and paid[payer] - paid[payee] == amount
 
 
-def _sticks(amount: int) -> int:
-    """How many sticks make this amount."""
+def stick_count(amount: int) -> int:
+    """Returns how many sticks make this amount."""
     sticks = 0
     for value in _STICK_VALUES:
         sticks, amount = sticks + amount // value, amount % value

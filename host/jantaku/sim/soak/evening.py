@@ -111,16 +111,15 @@ class _Evening:
         for number in range(count):
             if number == calm_from:
                 self._calm_down()
-            before, calm = (self._players.lost_raises, self._witness.journal), number >= calm_from
+            lost_raises, calm = self._players.lost_raises, number >= calm_from
             if not regulars or regulars.truth.status is Status.FINISHED or number == calm_from:
                 regulars, games = self._begin_game(), games + 1
             regulars.play_hand()
             self._check_displays(calm=calm)
             self._count_hand()
             sides, written = tuple(self._players.sides), len(self._witness.written)
-            raise_lost = self._players.lost_raises > before[0]
-            inferred = bool(self._players.sticks) and self._witness.journal is before[1]
-            hand = TrueHand(written, games, sides, regulars.truth, calm, raise_lost, inferred)
+            raise_lost = self._players.lost_raises > lost_raises
+            hand = TrueHand(written, games, sides, regulars.truth, calm, raise_lost)
             hands.append(hand)
             if self._faults.host_takes_edits and not hand.is_shown_by(self._table.game):
                 regulars = self._correct(hand) or regulars

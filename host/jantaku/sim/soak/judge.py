@@ -8,8 +8,8 @@ from jantaku.game.state import State, Status
 from jantaku.parlor.table import Game
 from jantaku.sim.soak.report import Broken
 
-# In an evening. Reading sticks is fallible with no fault at all, but seldom.
-_MOST_MISREAD, _MOST_MARKED = 2, 6
+# In an evening. Sticks can leave a hand in doubt with no fault at all, but seldom.
+_MOST_MARKED = 6
 
 
 class TrueHand(NamedTuple):
@@ -24,8 +24,6 @@ class TrueHand(NamedTuple):
     """Its game began after the last fault."""
     raise_lost: bool
     """The table restarted in the moment between its walls' coming up and their entry."""
-    inferred: bool
-    """The host had only sticks to go by, and the table ran all through the hand."""
 
     def is_shown_by(self, game: Game | None) -> bool:
         return _shown(game) == _outline(self.sides, self.state)
@@ -86,8 +84,6 @@ class Judge:
             return "marked"
         if self._last_loss:
             return self._last_loss
-        if hand.inferred and self.readings["misread"] < _MOST_MISREAD:
-            return "misread"
         shown, true = _shown(self._game), _outline(hand.sides, hand.state)
         detail = f"After entry {hand.written} the host has {shown}; the truth is {true}."
         raise Broken("true game", detail)
@@ -96,7 +92,7 @@ class Judge:
         keeper, (game_id, booked) = game.keeper, self._booked
         events = (*keeper.events[booked if game_id == game.row.id else 0 :], *keeper.shown.events)
         choosing = keeper.shown.state.status is Status.DEALER_CHOICE
-        asking = choosing or keeper.wants_dealer or keeper.seen.wrong
+        asking = choosing or keeper.wants_dealer or keeper.debts.check
         return asking or any(event.source is Source.GUESSED for event in events)
 
 

@@ -10,7 +10,7 @@ from jantaku.api.routes.guests import GuestTable
 from jantaku.game.events import Win
 from jantaku.game.refusal import Refusal, invalid
 from jantaku.parlor.needs import needs
-from jantaku.parlor.proposals import game_for
+from jantaku.parlor.proposals import foreseen, game_for
 from jantaku.sheets.rule_card import rule_card
 from jantaku.web.drawing import drawing
 from jantaku.web.hand_form import HandForm
@@ -29,7 +29,7 @@ async def guest_page(visit: Visiting, table_id: GuestTable, key: str) -> Respons
     proposed = None
     if game and table.proposal:
         with suppress(Refusal):
-            before, after = game.keeper.preview(table.proposal.win)
+            before, after = foreseen(game, table.proposal.win, table.proposal.hand)
             proposed = Preview(before, after, after.hands[-1], [table.proposal.win])
     # A phone that is signed in sees what the others see.
     return replace(visit, caller=None).render(
@@ -56,8 +56,14 @@ async def win_preview(visit: Visiting, table_id: GuestTable, key: str, hand: Han
     def work_out(form: HandForm) -> Preview:
         if not isinstance(win := form.event(game.row.rules), Win):
             raise invalid("入力できるのは和了だけです。", "Only a win can be entered here.")
-        before, after = in_play(game, hand).keeper.preview(win)
-        call = Call("POST", f"{PREFIX}/guest/{key}/proposal", {"win": win})
+        # A form that was opened once the hand had been paid is still about that hand.
+        named = hand
+        if hand == len(game.keeper.shown.state.hands):
+            with suppress(Refusal):
+                named = game.keeper.hand_of(win, keyed=True)
+        before, after = foreseen(game, win, named)
+        body = {"win": win, "hand": named, "expected_scores": after.scores}
+        call = Call("POST", f"{PREFIX}/guest/{key}/proposal", body)
         return Preview(before, after, after.hands[-1], [win], call)
 
     return render_preview(visit, game.row, work_out, "proposal")

@@ -10,9 +10,9 @@ from jantaku.api.access import STAFF
 from jantaku.api.fields import PathId
 from jantaku.api.writing import previewed
 from jantaku.game.events import Draw
+from jantaku.game.ledger import Ledger
 from jantaku.game.record import MAX_EVENTS
 from jantaku.game.refusal import Refusal
-from jantaku.game.scorekeeper.ledger import Ledger
 from jantaku.game.state import State
 from jantaku.parlor.declined import Cause, Declined, conflict, stale
 from jantaku.parlor.games import find_game, on_its_table, plays_on

@@ -1,0 +1,57 @@
+"""Finds the everyday outcomes that agree with some trays in part, though not in all."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from jantaku.game.inference.candidates import Candidate, Changes, Kind, Moved, without_winner
+from jantaku.game.inference.wins import Ladder, Shape, priced, shapes
+from jantaku.game.state import State
+from jantaku.rules.model import Rules
+
+# A ron has no second payer to show its value, so one stick too many or too few is tried too.
+_SLIPS = (0, 1000, -1000)
+
+
+def unscored(state: State) -> State:
+    """Returns what `nearby_changes` needs of a state. It recurs, so caches can use it."""
+    none = (0,) * len(state.scores)
+    return State(
+        none, none, state.riichi, dealer=state.dealer, honba=state.honba, deposits=state.deposits
+    )
+
+
+def nearby_changes(rules: Rules, start: State, moved: Changes) -> Iterator[tuple[Changes, float]]:
+    """Yields how each draw moves the trays, and each win that comes next to one tray's change.
+
+    Each comes with the surprise of its outcome.
+    """
+    pot, bare = start.deposits, start._replace(deposits=0, riichi=(None,) * rules.players)
+    for seat, change in enumerate(moved):
+        for amount in {change, change - pot * (change > 0)} - {0}:
+            for win in _wins_near(rules, bare, seat, amount):
+                changes = list(win.changes)
+                changes[win.ending.wins[0].seat] += pot
+                yield tuple(changes), win.surprise
+    for draw in without_winner(rules, start, Moved(frozenset(), frozenset())):
+        if draw.kind is Kind.DRAW and any(draw.changes):
+            yield draw.changes, draw.surprise
+
+
+@lru_cache(maxsize=8192)
+def _wins_near(rules: Rules, start: State, seat: int, amount: int) -> tuple[Candidate, ...]:
+    def steps(ladder: Ladder) -> set[int]:
+        reached = {ladder.reaching(seat, amount + slip) for slip in _SLIPS}
+        return {step for at in reached for step in (at - 1, at, at + 1) if step in ladder.steps}
+
+    moved = Moved.of(tuple(amount * (each == seat) for each in range(rules.players)))
+    wins = (
+        win
+        for shape in shapes(rules, start, moved, _one_winner)
+        for win in priced(rules, start, shape, steps)
+    )
+    return tuple(win for win in wins if win.likely)
+
+
+def _one_winner(moved: Moved, shape: Shape) -> bool:
+    fits = moved.gained <= shape.gaining and moved.lost <= shape.losing
+    return shape.kind is Kind.ONE_WINNER and fits

@@ -1,0 +1,196 @@
+"""Proposes how a hypothesis's hand may have ended, from trays that were read later."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from heapq import nsmallest
+from itertools import islice
+from operator import itemgetter, neg
+
+from jantaku.game.events import Adjust, Event, Outcome, Source, Sticks
+from jantaku.game.inference import Explanation, explanations, nearby_changes, short_paid, unscored
+from jantaku.game.state import State, Status
+from jantaku.rules.model import Rules
+from jantaku.scorekeeper.hypothesis import (
+    Hypothesis,
+    Moment,
+    compared,
+    ended,
+    honba_of,
+    markers_of,
+    with_unseen_riichi,
+)
+from jantaku.scorekeeper.observations import Amounts
+from jantaku.scorekeeper.oddness import Due, Markers, weigh
+from jantaku.scorekeeper.strays import minus, plus
+
+# Costs, from the shares of outcomes in sim/results.py.
+_DRAW, _TENPAI, _NOTEN = 1.9, 1.2, 0.35
+_RIICHI_WINS, _RIICHI_LOSES = -0.8, 0.6
+_RARE, _RAREST = 6.8, 12.0
+_NEXT_IN_ORDER = 0.3
+"""Of outcomes that leave the same trays, each costs at least this more than the one before."""
+_PAID_LATE, _REPRICED_HANDS = 7.5, 3
+_SHORT_PAID = 0.7
+_SHORT_PAID_VALUES = 4
+_EACH_TRAY_OFF, _WEIGHED, _NEAREST, _NEAR = 3.0, 14, 4, 4.0
+
+
+def paid(rules: Rules, one: Hypothesis, start: Moment, trays: Amounts) -> Iterator[Hypothesis]:
+    """Yields the endings at `start` that leave these trays, with or without the standing strays."""
+    state, standing = one.history.state, one.strays.standing
+    kept = [standing, (0,) * len(trays)] if any(standing) else [standing]
+    if sum(map(bool, standing)) > 1:
+        kept += [(*standing[:at], 0, *standing[at + 1 :]) for at, was in enumerate(standing) if was]
+    for strays in kept:
+        scores = minus(trays, strays)
+        if 0 <= sum(scores) - sum(state.scores) <= state.deposits and scores != state.scores:
+            yield from _leaving(rules, one, start, scores)
+    if -rules.sticks.float in trays:
+        yield from _short_paid(rules, one, start, minus(trays, standing), trays)
+
+
+def unpaid(rules: Rules, one: Hypothesis, start: Moment) -> Iterator[Hypothesis]:
+    """Yields the endings at `start` that move no stick."""
+    return _leaving(rules, one, start, one.history.state.scores)
+
+
+def nearly_paid(
+    rules: Rules, one: Hypothesis, start: Moment, trays: Amounts
+) -> Iterator[Hypothesis]:
+    """Yields the few endings at `start` that leave the least odd strays."""
+    state, standing = one.history.state, one.strays.standing
+    moved = minus(trays, state.scores)
+    if any(moved) and moved != standing:
+        markers = markers_of(rules, one.history)
+        for changes in _nearest(rules, unscored(state), moved, standing, markers):
+            yield from _leaving(rules, one, start, plus(state.scores, changes))
+        for declared in with_unseen_riichi(rules, one, start):
+            yield from paid(rules, declared, start, trays)
+
+
+def repriced(rules: Rules, one: Hypothesis, moment: Moment) -> Iterator[Hypothesis]:
+    """Yields it with a past hand worth more or less, so that its newest strays complete that hand.
+
+    This is how a difference counts that is made up long after its hand.
+    """
+    history, strays = one.history, one.strays
+    paid_now = minus(strays.amounts, strays.standing)
+    if sum(paid_now) or not any(paid_now) or any(strays.due.amounts) or one.final_trays:
+        return
+    for back, end in enumerate(islice(history.hand_ends(), _REPRICED_HANDS)):
+        before, event = end.parent, end.event
+        if not (before and isinstance(event, Sticks)) or event.source is Source.ENTERED:
+            continue
+        if not _among(paid_now, minus(event.scores, before.state.scores)):
+            continue
+        old, new = (
+            explanations(rules, before.state, scores)
+            for scores in (event.scores, plus(event.scores, paid_now))
+        )
+        if old and new and new[0].likely and new[0].ending.outcome is old[0].ending.outcome:
+            later = (_shifted(each, paid_now) for each in history.events_since(before))
+            revised = before.with_legal(rules, later)
+            if (revised.length, revised.hands) == (history.length, history.hands):
+                cost = one.cost + _PAID_LATE + back + new[0].surprise - old[0].surprise
+                made_up = one._replace(cost=cost, history=revised)
+                yield compared(rules, made_up, moment.trays, moment.seen.at)
+
+
+def _among(paid_now: Amounts, moved: Amounts) -> bool:
+    return all(was or not now for now, was in zip(paid_now, moved, strict=True))
+
+
+def _shifted(event: Event, amounts: Amounts) -> Event:
+    if isinstance(event, Sticks | Adjust) and event.scores:
+        return event.model_copy(update={"scores": plus(event.scores, amounts)})
+    return event
+
+
+@lru_cache(maxsize=2048)
+def _nearest(
+    rules: Rules, start: State, moved: Amounts, standing: Amounts, markers: Markers
+) -> dict[Amounts, float]:
+    """Returns how the likeliest endings change the scores, and about what each would cost."""
+    off: dict[Amounts, tuple[float, float, Amounts]] = {}
+    for paid_in in dict.fromkeys((minus(moved, standing), moved)):
+        for changes, surprise in nearby_changes(rules, start, paid_in):
+            amounts = minus(moved, changes)
+            new = sum(now not in (0, was) for now, was in zip(amounts, standing, strict=True))
+            off[changes] = surprise + _EACH_TRAY_OFF * new, surprise, amounts
+    # Weighing takes time, so a count of the trays that are off goes first.
+    after, honba = markers._replace(honba=markers.honba + 1), honba_of(rules, start)
+    costs = {
+        changes: surprise
+        + weigh(amounts, standing, Due(tuple(map(neg, changes)), sum(changes), (), honba), after)
+        for changes, (_, surprise, amounts) in nsmallest(_WEIGHED, off.items(), key=itemgetter(1))
+    }
+    least = min(costs.values(), default=0)
+    near = nsmallest(_NEAREST, costs, key=costs.__getitem__)
+    return {changes: costs[changes] for changes in near if costs[changes] < least + _NEAR}
+
+
+def _leaving(rules: Rules, one: Hypothesis, start: Moment, scores: Amounts) -> Iterator[Hypothesis]:
+    if one.history.state.status is Status.FINISHED:
+        return
+    history = one.history.played_on(rules)
+    found = explanations(rules, _timed(rules, history.state, start), scores)
+    yield from _priced(rules, one._replace(history=history), start, found)
+
+
+def _short_paid(
+    rules: Rules, one: Hypothesis, start: Moment, scores: Amounts, trays: Amounts
+) -> Iterator[Hypothesis]:
+    """Yields the endings that a busted player could pay only in part."""
+    history = one.history.played_on(rules)
+    for held in dict.fromkeys((scores, trays)):
+        found = short_paid(rules, _timed(rules, history.state, start), held)
+        usual = [each for each in found if each.likely or len(each.ending.wins) > 1] or found
+        busted = one._replace(
+            cost=one.cost + _SHORT_PAID, history=history, final_trays=held, short_paid=True
+        )
+        yield from _priced(rules, busted, start, usual[:_SHORT_PAID_VALUES])
+
+
+def _timed(rules: Rules, state: State, start: Moment) -> State:
+    """Returns the state at that moment. Where no rule reads the clock, caches serve every time."""
+    timed = rules.clock.minutes or rules.clock.last_dealer_minutes
+    return state._replace(seconds=max(start.seen.at, state.seconds)) if timed else state
+
+
+def _priced(
+    rules: Rules, one: Hypothesis, start: Moment, found: Sequence[Explanation]
+) -> Iterable[Hypothesis]:
+    at_s, least = start.seen.at, 0.0
+    for each in found:
+        cost = max(min(_surprise(one.history.state, each), _RAREST), least)
+        least = cost + _NEXT_IN_ORDER
+        if each.ending.outcome is Outcome.ABORT:
+            # The length of the hand tells it from a draw.
+            cost = each.surprise
+        history = one.history.leading_to(each.event.model_copy(update={"at": at_s}), each.state)
+        new = ended(rules, one.costing(cost), history, start.trays_before, at_s)
+        if cost > _RARE and _may_be_a_slip(rules, one, each):
+            new = new._replace(guessed=new.guessed | {history.hands - 1})
+        yield new
+
+
+def _may_be_a_slip(rules: Rules, one: Hypothesis, rare: Explanation) -> bool:
+    """Tells whether an everyday outcome, paid wrongly, would be about as likely."""
+    state = one.history.state
+    moved, none = minus(rare.trays, state.scores), (0,) * rules.players
+    near = _nearest(rules, unscored(state), moved, none, markers_of(rules, one.history))
+    return any(changes != moved and cost < rare.surprise + 1 for changes, cost in near.items())
+
+
+def _surprise(state: State, explanation: Explanation) -> float:
+    ending = explanation.ending
+    if ending.outcome is Outcome.DRAW:
+        free = [seat for seat, riichi in enumerate(state.riichi) if not riichi]
+        return _DRAW + sum(_TENPAI if seat in ending.tenpai else _NOTEN for seat in free)
+    if explanation.likely and ending.outcome is Outcome.CHOMBO:
+        # An entered foul makes this of any draw.
+        return _DRAW
+    if ending.wins and any(state.riichi):
+        declared = state.riichi[ending.wins[0].seat]
+        return explanation.surprise + (_RIICHI_WINS if declared else _RIICHI_LOSES)
+    return explanation.surprise

@@ -1,0 +1,142 @@
+"""Defines what a game's table observes and what people tell it.
+
+These are stored, and a game in play is read again from them at each start. So a field may be
+added with a default, and none may change.
+"""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from jantaku.game.events import Event, Part, Riichi, RiichiKind, Scores, Seat, Seconds
+from jantaku.rules.section import Count
+
+Amounts = tuple[int, ...]
+"""Points, by seat."""
+
+# The table journals that nothing has happened for this long.
+REST_S = 3
+QUIET_S = 30
+
+
+class Observed(Part):
+    at: Seconds
+    """Seconds since the game began."""
+
+
+class Resumed(Observed):
+    """The game stands at these events for certain: it has begun, moved or been corrected."""
+
+    type: Literal["resumed"] = "resumed"
+    events: tuple[Event, ...] = ()
+    riichi: tuple[Riichi, ...] = ()
+    """Those of the hand in play that are not booked yet."""
+    trays: Scores | None = None
+    owed: Scores | None = None
+    """What each tray is off by, apart from a hand that is being paid. Without it, all of that."""
+    lost: Scores | None = None
+    """What each tray is known to lack."""
+    dealt: bool = True
+    """The walls are up for the hand in play."""
+    asks: bool = True
+    """The displays ask at once for what is owed."""
+    undone: bool = False
+    """The players took a hand back, and may leave the trays as they are for a while."""
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class TraysRead(Observed):
+    """The trays have come to rest at these scores."""
+
+    type: Literal["trays"] = "trays"
+    scores: Scores
+
+
+class SlotChanged(Observed):
+    type: Literal["slot"] = "slot"
+    seat: Seat
+    filled: bool
+
+
+class RiichiKeyed(Observed):
+    """The key for an open or a service riichi was pressed. Pressed again, it takes that back."""
+
+    type: Literal["riichi_key"] = "riichi_key"
+    seat: Seat
+    kind: RiichiKind
+
+
+class WallsRaised(Observed):
+    type: Literal["walls"] = "walls"
+
+
+class DealerPressed(Observed):
+    type: Literal["dealer"] = "dealer"
+    seat: Seat
+
+
+class Rested(Observed):
+    type: Literal["rested"] = "rested"
+    seconds: Count
+
+
+class Interrupted(Observed):
+    """The table restarted, so time has passed unseen."""
+
+    type: Literal["interrupted"] = "interrupted"
+    play_lost: bool = False
+    """Whole hands may have gone unseen too."""
+
+
+class Entered(Observed):
+    """A person has said what happened in a hand."""
+
+    type: Literal["entered"] = "entered"
+    event: Event
+    hand: Count
+    """How many hands had ended before it. It takes the place of any reading of that hand."""
+
+
+class ChipsClaimed(Observed):
+    """The winner of the last hand has said how many chips each payer gave."""
+
+    type: Literal["chips"] = "chips"
+    seat: Seat
+    count: Count
+    hand: Count
+
+
+class Confirmed(Observed):
+    """A person has said that this many hands have ended, on these scores."""
+
+    type: Literal["confirmed"] = "confirmed"
+    hands: Count
+    scores: Scores
+
+
+class DoubtAnswered(Observed):
+    """A winner has said whether the last hand led to this round, dealer and honba."""
+
+    type: Literal["answered"] = "answered"
+    hands: Count
+    position: str
+    right: bool
+
+
+Observation = Annotated[
+    Resumed
+    | TraysRead
+    | SlotChanged
+    | RiichiKeyed
+    | WallsRaised
+    | DealerPressed
+    | Rested
+    | Interrupted
+    | Entered
+    | ChipsClaimed
+    | Confirmed
+    | DoubtAnswered,
+    Field(discriminator="type"),
+]

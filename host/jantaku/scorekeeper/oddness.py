@@ -1,0 +1,130 @@
+"""Says how odd it is for the trays to be off by some amounts, given what the last hand asked.
+
+The weight of the amounts is about minus the natural logarithm of their chance. Every figure here
+is assumed.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from jantaku.game.inference.slips import stick_count
+from jantaku.scorekeeper.observations import Amounts
+
+_STRAY, _EACH_STICK, _MOST_STICKS = 2.7, 0.8, 6
+_ODD_SUM, _LARGE_SUM = 2.0, 3.0
+"""People lend, drop and play with single sticks and small round sums."""
+_NOT_PAID, _HONBA_FORGOTTEN, _AWAITS_CHANGE, _MISPAID = 2.5, 2.6, 3.2, 3.5
+_POT_NOT_TAKEN, _NOT_PUT_AWAY = 2.0, 3.0
+_WRONG_WAY = 2.0
+"""A payer has gained, or a winner has lost."""
+_PARTLY_BACK, _PARTLY_PAID_BACK = 1.5, 0.5
+_MARKERS, _SOME_MARKERS = 0.3, 1.2
+_OTHER_END, _WAITING = 2.9, 0.4
+"""Of a tray that only mirrors the others, and of one that only waits for its payers."""
+_SURPLUS = 1.5
+
+_STICKS, _ROUND_AMOUNT = (500, 1000, 5000, 10_000), 1000
+
+
+class Markers(NamedTuple):
+    """The sticks that a dealer may lay out to count the honba."""
+
+    dealer: int
+    honba: int
+    stick: int
+
+    def cover(self, seat: int, amount: int) -> bool:
+        return seat == self.dealer and -amount in range(0, self.honba * self.stick + 1, self.stick)
+
+    def cover_either(self, seat: int, amount: int, standing: int) -> bool:
+        return self.cover(seat, amount) or self.cover(seat, amount - standing)
+
+
+class Due(NamedTuple):
+    """What the last hand asked of the trays."""
+
+    amounts: Amounts
+    """What each seat was to hand over, until its tray has been right once."""
+    pot: int = 0
+    before: Amounts = ()
+    """The strays that were standing by then."""
+    honba: tuple[int, ...] = ()
+    """What its honba come to, for a discarder and for each payer of a tsumo."""
+
+
+@lru_cache(maxsize=8192)
+def weigh(amounts: Amounts, standing: Amounts, due: Due, markers: Markers) -> float:
+    """Returns the weight of these amounts, beyond those that are standing."""
+    plain = _weigh(amounts, standing, due, markers)
+    dealer, full = markers.dealer, markers.honba * markers.stick
+    if plain <= _MARKERS or not full or standing[dealer] == -full or not due.amounts[dealer]:
+        return plain
+    # The markers may have gone out while their dealer's payment is unfinished.
+    without = tuple(amount + full * (seat == dealer) for seat, amount in enumerate(amounts))
+    return min(plain, _MARKERS + _weigh(without, standing, due, markers))
+
+
+def _weigh(amounts: Amounts, standing: Amounts, due: Due, markers: Markers) -> float:
+    total, staying, marked = 0.0, 0, 0
+    costs: list[float] = []
+    waiting: list[float] = []
+    trays = list(zip(amounts, standing, due.amounts, strict=True))
+    overpaid = [was - now for now, was, asked in trays if asked > 0 > now - was]
+    for seat, (now, was, asked) in enumerate(trays):
+        # A tray's standing amount is still in what it is off by, or else has come back.
+        new = (now - was, now)
+        if now in (0, was):
+            staying += now
+        elif out := next((each for each in new if markers.cover(seat, each)), 0):
+            marked = out
+            total += _MARKERS if out == -markers.honba * markers.stick else _SOME_MARKERS
+        elif any(each < asked and each in due.honba for each in new):
+            costs.append(0 if _HONBA_FORGOTTEN in costs else _HONBA_FORGOTTEN)
+        elif any(0 < each < asked and -each in due.amounts for each in new):
+            # One of several payees is still to be paid.
+            costs.append(_NOT_PAID)
+        else:
+            waits = asked < 0 and any(asked <= each < 0 or each in overpaid for each in new)
+            (waiting if waits else costs).append(_of_tray(now, was, asked, due.pot))
+    known = (each + out for each in (staying, sum(standing)) for out in (0, marked))
+    outside = {each - sum(amounts) for each in known}
+    if not costs or not (0 in outside or due.pot in outside):
+        surplus = sum(amounts) > max(0, sum(standing), -due.pot)
+        return total + sum(costs) + sum(waiting) + _SURPLUS * surplus
+    # No stick has left the trays, so what some are off by follows from the others.
+    total += sum(costs) + _POT_NOT_TAKEN * (0 not in outside)
+    if waiting:
+        return total + _WAITING * len(waiting)
+    return total - max(max(costs) - _OTHER_END, 0) * (len(costs) > 1)
+
+
+@lru_cache(maxsize=8192)
+def _of_tray(now: int, was: int, asked: int, pot: int) -> float:
+    if 0 < now * was < was * was:
+        return _PARTLY_PAID_BACK if asked else _PARTLY_BACK + _sticks(was - now) / 2
+    return min(_of_amount(now, asked, pot), _of_amount(now - was, asked, pot))
+
+
+def _of_amount(amount: int, asked: int, pot: int) -> float:
+    """Returns the weight of an amount in a tray whose seat was to hand over `asked`."""
+    size, paid = abs(amount), asked - amount
+    odd = size > _ROUND_AMOUNT and size % _ROUND_AMOUNT != 0
+    stray = _STRAY + _sticks(size) + _ODD_SUM * odd + _LARGE_SUM * (size > _STICKS[-1])
+    if asked > 0:
+        if paid <= 0:
+            return stray + _WRONG_WAY if paid else _NOT_PAID
+        if paid > asked and not paid % _ROUND_AMOUNT:
+            return _AWAITS_CHANGE + _sticks(size) / 4
+        return _MISPAID + min(_sticks(size), _sticks(paid) + _EACH_STICK)
+    if asked < 0 and amount == -pot:
+        return _POT_NOT_TAKEN
+    if asked < 0 and amount in (asked, asked + pot):
+        return _NOT_PUT_AWAY
+    return stray + _WRONG_WAY * (amount < asked < 0)
+
+
+def _sticks(amount: int) -> float:
+    """Returns the weight of the sticks that make an amount, or of one taken for a smaller one."""
+    size = abs(amount)
+    swapped = (1 + stick_count(stick - size) for stick in _STICKS if stick > size)
+    return _EACH_STICK * min(stick_count(size), _MOST_STICKS, *swapped)

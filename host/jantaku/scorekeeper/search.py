@@ -1,0 +1,284 @@
+"""Keeps the few cheapest hypotheses of a game as observations come in: a beam search.
+
+How a hand ended shows only when its sticks have moved, which may be minutes later. So the search
+remembers its hypotheses at each recent turning point, where people began to do something after a
+pause. When the trays suggest an ending, it is put in at each of those points, and the
+observations since are priced again.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from jantaku.game.checks import riichi_cost
+from jantaku.game.events import RiichiKind
+from jantaku.game.state import Status
+from jantaku.rules.model import Rules
+from jantaku.scorekeeper import endings
+from jantaku.scorekeeper import observations as seen
+from jantaku.scorekeeper.history import History
+from jantaku.scorekeeper.hypothesis import (
+    Hypothesis,
+    Moment,
+    observed,
+    resumed,
+    waited,
+)
+from jantaku.scorekeeper.observations import QUIET_S, Amounts, Observation
+from jantaku.scorekeeper.strays import minus
+
+CLOSE = 3.0
+"""A rival that costs less than this more is at least a twentieth as likely."""
+_WIDTH, _MARGIN = 12, 13.0
+_POINT_WIDTH, _POINT_MARGIN = 5, 8.0
+_FEWEST_POINTS, _MOST_POINTS, _POINT_AGE_S = 3, 6, 240
+_MOST_MOMENTS = 40
+"""A turning point is followed by another after this many observations, pause or not."""
+_PAUSE_S = 8
+_INEXACT_WIDTH = 2
+_HIDDEN_HAND_S = 150
+
+_Proposer = Callable[[Hypothesis, "TurningPoint"], Iterable[Hypothesis]]
+
+
+class TurningPoint(NamedTuple):
+    hypotheses: tuple[Hypothesis, ...]
+    """As they were when the first of `moments` was about to be taken in."""
+    moments: tuple[Moment, ...]
+    """Up to the next turning point."""
+
+
+class Search(NamedTuple):
+    rules: Rules
+    hypotheses: tuple[Hypothesis, ...]
+    """The likeliest first."""
+    at_s: float
+    trays: Amounts | None
+    slots: tuple[float | None, ...]
+    points: tuple[TurningPoint, ...] = ()
+    acted_s: float | None = None
+    """When people last did something that a hand's end may be part of."""
+    tried: Amounts | None = None
+    """The trays for which inexact endings were last sought."""
+    moves: Amounts = ()
+
+    @classmethod
+    def at(cls, rules: Rules, history: History, start: seen.Resumed) -> "Search":
+        """Returns the search of a game that stands at this history for certain."""
+        staked = {riichi.seat: riichi.at for riichi in start.riichi}
+        slots = tuple(staked.get(seat) for seat in range(rules.players))
+        search = cls(rules, (resumed(rules, history, start),), start.at, start.trays, slots)
+        if start.trays is None:
+            return search
+        # A hand may have been paid already.
+        return search.after(seen.TraysRead(at=start.at, scores=start.trays))._replace(acted_s=None)
+
+    def after(self, observation: Observation) -> "Search":
+        """Returns the search with one more observation taken in."""
+        rules, at_s = self.rules, observation.at
+        trays = observation.scores if isinstance(observation, seen.TraysRead) else self.trays
+        moves = self.moves or (0,) * rules.players
+        if trays and self.trays and trays != self.trays:
+            moves = tuple(map(_latest, minus(trays, self.trays), moves))
+        moment = Moment(observation, self.at_s, self.trays, trays, self.slots, moves)
+        before = [waited(one, self.at_s, at_s) for one in self.hypotheses]
+        taken = [new for one in before for new in observed(rules, one, moment)]
+        if isinstance(observation, seen.TraysRead):
+            best = sorted(taken, key=lambda one: one.cost)[:_INEXACT_WIDTH]
+            taken += [new for one in best for new in endings.repriced(rules, one, moment)]
+        search = Search(
+            rules,
+            _cheapest(taken, at_s),
+            at_s,
+            trays,
+            _slots_after(moment),
+            self._points_after(moment, before) if trays else (),
+            _acted_after(self.acted_s, observation),
+            self.tried,
+            () if isinstance(observation, seen.Rested) else moves,
+        )
+        if trays is None or not search.hypotheses:
+            return search
+        for propose in search._proposers(moment, trays):
+            search = search._with_endings(propose)
+        stood = moment.trays_before or trays
+        if stood != self.tried and search._wants_inexact_endings(moment, before[0]):
+            search = search._replace(tried=stood)._with_endings(
+                lambda one, point: endings.nearly_paid(
+                    rules, one, point.moments[0], search._with_later_riichi(stood, point)
+                ),
+                _INEXACT_WIDTH,
+            )
+        return search
+
+    def rivals(self, leader: Hypothesis, within: float = CLOSE) -> Iterator[Hypothesis]:
+        """Yields the other hypotheses that are nearly as likely as this one, or likelier."""
+        most = leader.outlook(self.at_s) + within
+        return (h for h in self.hypotheses if h is not leader and h.outlook(self.at_s) < most)
+
+    def _points_after(self, moment: Moment, before: list[Hypothesis]) -> tuple[TurningPoint, ...]:
+        points, happened = self.points, moment.seen
+        paused = self.acted_s is None or happened.at - self.acted_s >= _PAUSE_S
+        crowded = not points or len(points[-1].moments) >= _MOST_MOMENTS
+        if not (
+            crowded or isinstance(happened, seen.WallsRaised) or (paused and _is_act(happened))
+        ):
+            return (*points[:-1], points[-1]._replace(moments=(*points[-1].moments, moment)))
+        hidden = [new for one in before for new in self._after_hidden_hand(one, moment)]
+        kept = _cheapest([*before, *hidden], happened.at, _POINT_WIDTH, _POINT_MARGIN)
+        points = (*points, TurningPoint(kept, (moment,)))[-_MOST_POINTS:]
+        recent = sum(happened.at - each.moments[0].seen.at < _POINT_AGE_S for each in points)
+        return points[-max(recent, 1 if before[0].strays.all_benign else _FEWEST_POINTS) :]
+
+    def _after_hidden_hand(self, one: Hypothesis, moment: Moment) -> Iterator[Hypothesis]:
+        """Yields it after a hand that moved no stick, where no raise would have shown one."""
+        at_s = moment.seen.at
+        long = one.began_s is None or at_s - max(one.began_s, self.acted_s or 0) > _HIDDEN_HAND_S
+        if long and (one.unseen or not one.had_raise):
+            for new in endings.unpaid(self.rules, one, moment):
+                yield new._replace(began_s=None, unseen=one.unseen)
+
+    def _proposers(self, moment: Moment, trays: Amounts) -> Iterator[_Proposer]:
+        rules, happened = self.rules, moment.seen
+        if isinstance(happened, seen.TraysRead | seen.Entered):
+            yield lambda one, point: endings.paid(
+                rules, one, point.moments[0], self._with_later_riichi(trays, point)
+            )
+        quiet = isinstance(happened, seen.Rested) and happened.seconds >= QUIET_S
+        if quiet or _moves_on(moment) or _lands_home(rules, moment):
+            signalled = [
+                point
+                for point in self.points
+                if any(_signals_an_end(rules, each) for each in point.moments)
+            ]
+            if signalled:
+                yield (
+                    lambda one, point: (
+                        endings.unpaid(rules, one, point.moments[0])
+                        if any(point.moments is each.moments for each in signalled[-2:])
+                        else ()
+                    )
+                )
+
+    def _wants_inexact_endings(self, moment: Moment, leader_before: Hypothesis) -> bool:
+        happened = moment.seen
+        if _lands_home(self.rules, moment):
+            return not leader_before.strays.all_benign and leader_before.left_unpaid is None
+        leader = self.hypotheses[0]
+        if leader.strays.all_benign or not leader.strays.weight:
+            return False
+        if isinstance(happened, seen.Rested):
+            recent = (each for point in self.points[-2:] for each in point.moments)
+            return happened.seconds >= QUIET_S or any(
+                _signals_an_end(self.rules, m) for m in recent
+            )
+        return _moves_on(moment)
+
+    def _with_later_riichi(self, trays: Amounts, point: TurningPoint) -> Amounts:
+        """Returns the trays with the sticks that have gone into slots since this point."""
+        stake, from_s = riichi_cost(self.rules, RiichiKind.NORMAL), point.moments[0].seen.at
+        later = (since is not None and since > from_s for since in self.slots)
+        return tuple(tray + stake * is_later for tray, is_later in zip(trays, later, strict=True))
+
+    def _with_endings(self, propose: _Proposer, width: int = _POINT_WIDTH) -> "Search":
+        """Puts endings in at each turning point, and brings them up to the present."""
+        rules, points = self.rules, []
+        fresh: tuple[Hypothesis, ...] = ()
+        for point in self.points:
+            first, *later = point.moments
+            if fresh:
+                arrived = [waited(one, first.last_s, first.seen.at) for one in fresh]
+                every = [*point.hypotheses, *arrived]
+                most = min(one.cost for one in every) + _MARGIN
+                fresh = tuple(one for one in arrived if one.cost < most)
+                kept = _cheapest(every, first.seen.at, _POINT_WIDTH, _POINT_MARGIN)
+                point = point._replace(hypotheses=kept)
+            points.append(point)
+            playing = [h for h in point.hypotheses if h.history.state.status is not Status.FINISHED]
+            fresh = (*fresh, *(new for one in playing[:width] for new in propose(one, point)))
+            if fresh:
+                fresh = _cheapest(
+                    (new for one in fresh for new in observed(rules, one, first)), first.seen.at
+                )
+                for moment in later:
+                    fresh = _taken_in(rules, fresh, moment)
+        if not fresh:
+            return self._replace(points=tuple(points))
+        hypotheses = _cheapest((*self.hypotheses, *fresh), self.at_s)
+        return self._replace(hypotheses=hypotheses, points=tuple(points))
+
+
+def _taken_in(
+    rules: Rules, hypotheses: tuple[Hypothesis, ...], moment: Moment
+) -> tuple[Hypothesis, ...]:
+    last_s, at_s = moment.last_s, moment.seen.at
+    taken = [new for h in hypotheses for new in observed(rules, waited(h, last_s, at_s), moment)]
+    return _cheapest(taken, at_s) if len(taken) > len(hypotheses) else tuple(taken)
+
+
+def _cheapest(
+    hypotheses: Iterable[Hypothesis], at_s: float, width: int = _WIDTH, margin: float = _MARGIN
+) -> tuple[Hypothesis, ...]:
+    """Returns the likeliest, in order. Of those with the same future one stays, with any doubt."""
+    ranked = list(hypotheses)
+    if len(ranked) < 2:
+        return tuple(ranked)
+    outlooks = {id(one): one.outlook(at_s) for one in ranked}
+    ranked.sort(key=lambda one: outlooks[id(one)])
+    # Sticks in somebody's hand must not cost a hypothesis its place, so their weight counts half.
+    most = min(one.cost + outlooks[id(one)] for one in ranked) + 2 * margin
+    kept: dict[object, tuple[float, Hypothesis]] = {}
+    for one in ranked:
+        outlook = outlooks[id(one)]
+        if one.cost + outlook > most:
+            continue
+        least, first = kept.setdefault(future := one.future, (outlook, one))
+        if outlook - least < CLOSE and first.history.key != one.history.key:
+            doubts = first.guessed | first.history.disputed_by(one.history)
+            kept[future] = least, first._replace(guessed=doubts)
+        if len(kept) == width:
+            break
+    return tuple(one for _, one in kept.values())
+
+
+def _latest(new: int, old: int) -> int:
+    return new or old
+
+
+def _is_act(happened: Observation) -> bool:
+    """Returns whether a hand's end may begin with this."""
+    if isinstance(happened, seen.SlotChanged):
+        return not happened.filled
+    return isinstance(happened, seen.TraysRead | seen.WallsRaised | seen.DealerPressed)
+
+
+def _acted_after(acted_s: float | None, happened: Observation) -> float | None:
+    if _is_act(happened) and not isinstance(happened, seen.WallsRaised):
+        return happened.at
+    return acted_s if isinstance(happened, seen.Rested) else None
+
+
+def _slots_after(moment: Moment) -> tuple[float | None, ...]:
+    happened, slots = moment.seen, moment.slots
+    if not isinstance(happened, seen.SlotChanged):
+        return slots
+    since = happened.at if happened.filled else None
+    return (*slots[: happened.seat], since, *slots[happened.seat + 1 :])
+
+
+def _moves_on(moment: Moment) -> bool:
+    """Returns whether this shows that a hand is about to begin, or has begun."""
+    happened = moment.seen
+    if isinstance(happened, seen.SlotChanged):
+        return happened.filled
+    return isinstance(happened, seen.DealerPressed | seen.RiichiKeyed)
+
+
+def _lands_home(rules: Rules, moment: Moment) -> bool:
+    """Returns whether a tray has just come to the starting score, as when the sticks go back."""
+    changes = zip(moment.trays_before or (), moment.trays or (), strict=False)
+    return any(was != now == rules.game.starting_score for was, now in changes)
+
+
+def _signals_an_end(rules: Rules, moment: Moment) -> bool:
+    signal = isinstance(moment.seen, seen.WallsRaised | seen.DealerPressed)
+    return signal or _lands_home(rules, moment)

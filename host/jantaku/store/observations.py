@@ -1,0 +1,25 @@
+"""Stores what each game's scorekeeper has observed, so that the game can be read again."""
+
+import sqlite3
+from collections.abc import Iterable
+
+from pydantic import TypeAdapter
+
+from jantaku.scorekeeper.observations import Observation
+
+_OBSERVATION: TypeAdapter[Observation] = TypeAdapter(Observation)
+
+
+class Observations:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def add(self, game_id: int, observations: Iterable[Observation]) -> None:
+        self._db.executemany(
+            "INSERT INTO observations (game_id, observation) VALUES (?, ?)",
+            ((game_id, each.model_dump_json()) for each in observations),
+        )
+
+    def of_game(self, game_id: int) -> list[Observation]:
+        query = "SELECT observation FROM observations WHERE game_id = ? ORDER BY id"
+        return [_OBSERVATION.validate_json(text) for (text,) in self._db.execute(query, (game_id,))]

@@ -30,6 +30,7 @@ _RARE, _RAREST = 6.8, 12.0
 _NEXT_IN_ORDER = 0.3
 """Of outcomes that leave the same trays, each costs at least this more than the one before."""
 _PAID_LATE, _REPRICED_HANDS = 7.5, 3
+_CHEAPEST_INEXACT = 4.5
 _SHORT_PAID = 0.7
 _SHORT_PAID_VALUES = 4
 _EACH_TRAY_OFF, _WEIGHED, _NEAREST, _NEAR = 3.0, 14, 4, 4.0
@@ -42,11 +43,22 @@ def paid(rules: Rules, one: Hypothesis, start: Moment, trays: Amounts) -> Iterat
     if sum(map(bool, standing)) > 1:
         kept += [(*standing[:at], 0, *standing[at + 1 :]) for at, was in enumerate(standing) if was]
     for strays in kept:
-        scores = minus(trays, strays)
-        if 0 <= sum(scores) - sum(state.scores) <= state.deposits and scores != state.scores:
-            yield from _leaving(rules, one, start, scores)
+        for scores in _with_markers_back(rules, one, minus(trays, strays)):
+            if scores != state.scores:
+                yield from _leaving(rules, one, start, scores)
     if -rules.sticks.float in trays:
         yield from _short_paid(rules, one, start, minus(trays, standing), trays)
+
+
+def _with_markers_back(rules: Rules, one: Hypothesis, trays: Amounts) -> Iterator[Amounts]:
+    """Yields these trays if they add up, and with the next hand's markers if that makes them."""
+    state, stick = one.history.state, markers_of(rules, one.history).stick
+    gained, markers = sum(trays) - sum(state.scores), (state.honba + 1) * stick
+    if 0 <= gained <= state.deposits:
+        yield trays
+    if gained + markers in (0, state.deposits):
+        for dealer in (state.dealer, (state.dealer + 1) % rules.players):
+            yield tuple(tray + markers * (seat == dealer) for seat, tray in enumerate(trays))
 
 
 def unpaid(rules: Rules, one: Hypothesis, start: Moment) -> Iterator[Hypothesis]:
@@ -55,17 +67,19 @@ def unpaid(rules: Rules, one: Hypothesis, start: Moment) -> Iterator[Hypothesis]
 
 
 def nearly_paid(
-    rules: Rules, one: Hypothesis, start: Moment, trays: Amounts
+    rules: Rules, one: Hypothesis, start: Moment, trays: Amounts, most: float
 ) -> Iterator[Hypothesis]:
-    """Yields the few endings at `start` that leave the least odd strays."""
+    """Yields the few endings at `start` that leave the least odd strays, up to a cost of `most`."""
     state, standing = one.history.state, one.strays.standing
     moved = minus(trays, state.scores)
-    if any(moved) and moved != standing:
-        markers = markers_of(rules, one.history)
-        for changes in _nearest(rules, unscored(state), moved, standing, markers):
+    if not any(moved) or moved == standing or one.cost + _CHEAPEST_INEXACT > most:
+        return
+    near = _nearest(rules, unscored(state), moved, standing, markers_of(rules, one.history))
+    for changes, cost in near.items():
+        if one.cost + cost < most:
             yield from _leaving(rules, one, start, plus(state.scores, changes))
-        for declared in with_unseen_riichi(rules, one, start):
-            yield from paid(rules, declared, start, trays)
+    for declared in with_unseen_riichi(rules, one, start, most - _CHEAPEST_INEXACT):
+        yield from paid(rules, declared, start, trays)
 
 
 def repriced(rules: Rules, one: Hypothesis, moment: Moment) -> Iterator[Hypothesis]:

@@ -323,13 +323,17 @@ def _under_way(one: Hypothesis, at_s: float) -> Hypothesis:
     return one._replace(cost=one.cost + cost, raised=True, had_raise=False)
 
 
-def with_unseen_riichi(rules: Rules, one: Hypothesis, moment: Moment) -> Iterator[Hypothesis]:
+def with_unseen_riichi(
+    rules: Rules, one: Hypothesis, moment: Moment, most: float
+) -> Iterator[Hypothesis]:
     """Yields it with each riichi that no slot showed, and whose stick came from who knows where."""
     outside = sum(one.strays.standing) <= -riichi_cost(rules, RiichiKind.NORMAL)
     declared = one.costing(_SLOT.newly_missed + _UNSEEN_STICK * (not outside))
     for seat, riichi in enumerate(one.history.state.riichi):
-        if not riichi and seat not in one.not_riichi:
-            yield from _in_riichi(rules, declared, seat, moment._replace(trays=moment.trays_before))
+        if not riichi and seat not in one.not_riichi and declared.cost < most:
+            yield from _in_riichi(
+                rules, declared, seat, moment._replace(trays=moment.trays_before), earlier=True
+            )
 
 
 def _trays_read(rules: Rules, one: Hypothesis, moment: Moment) -> Iterator[Hypothesis]:
@@ -372,11 +376,15 @@ def _putting_back(rules: Rules, one: Hypothesis, trays: Amounts, at_s: float) ->
     )
 
 
-def _in_riichi(rules: Rules, one: Hypothesis, seat: int, moment: Moment) -> Iterator[Hypothesis]:
+def _in_riichi(
+    rules: Rules, one: Hypothesis, seat: int, moment: Moment, *, earlier: bool = False
+) -> Iterator[Hypothesis]:
     """Yields the hypothesis that this seat has declared, if the rules let it."""
     at_s, strays = moment.seen.at, one.strays
     with suppress(Refusal):
-        history = one.history.played_on(rules).then(rules, Riichi(seat=seat, at=at_s))
+        history = one.history.played_on(rules).then(
+            rules, Riichi(seat=seat, at=(one.began_s or 0) if earlier else at_s)
+        )
         stake = riichi_cost(rules, RiichiKind.NORMAL)
         # Its stick may have lain outside the tray for a while.
         if strays.amounts[seat] == strays.standing[seat] <= -stake:

@@ -17,7 +17,7 @@ _NOT_PAID, _HONBA_FORGOTTEN, _AWAITS_CHANGE, _MISPAID = 2.5, 2.6, 3.2, 3.5
 _POT_NOT_TAKEN, _NOT_PUT_AWAY = 2.0, 3.0
 _WRONG_WAY = 2.0
 """A payer has gained, or a winner has lost."""
-_PARTLY_BACK, _PARTLY_PAID_BACK = 1.5, 0.5
+_PARTLY_BACK, _PARTLY_PAID = 1.9, 0.5
 _MARKERS, _SOME_MARKERS = 0.3, 1.2
 _OTHER_END, _WAITING = 2.9, 0.4
 """Of a tray that only mirrors the others, and of one that only waits for its payers."""
@@ -100,9 +100,11 @@ def _weigh(amounts: Amounts, standing: Amounts, due: Due, markers: Markers) -> f
 
 @lru_cache(maxsize=8192)
 def _of_tray(now: int, was: int, asked: int, pot: int) -> float:
+    whole = _of_amount(now, asked, pot)
     if 0 < now * was < was * was:
-        return _PARTLY_PAID_BACK if asked else _PARTLY_BACK + _sticks(was - now) / 2
-    return min(_of_amount(now, asked, pot), _of_amount(now - was, asked, pot))
+        # Part has come back. What is left costs only as much as it is odder.
+        return max(whole - _of_amount(was, asked, pot), _PARTLY_PAID if asked else _PARTLY_BACK)
+    return min(whole, _of_amount(now - was, asked, pot))
 
 
 def _of_amount(amount: int, asked: int, pot: int) -> float:

@@ -6,7 +6,7 @@ pause. When the trays suggest an ending, it is put in at each of those points, a
 observations since are priced again.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from jantaku.game.checks import riichi_cost
@@ -28,16 +28,19 @@ from jantaku.scorekeeper.strays import minus
 
 CLOSE = 3.0
 """A rival that costs less than this more is at least a twentieth as likely."""
-_WIDTH, _MARGIN = 12, 13.0
+_WIDTH, _MARGIN = 10, 11.5
 _POINT_WIDTH, _POINT_MARGIN = 5, 8.0
 _FEWEST_POINTS, _MOST_POINTS, _POINT_AGE_S = 3, 6, 240
 _MOST_MOMENTS = 40
 """A turning point is followed by another after this many observations, pause or not."""
 _PAUSE_S = 8
-_INEXACT_WIDTH = 2
+_EXACT_MARGIN = 7.0
+_INEXACT_WIDTH, _INEXACT_MARGIN = 2, 4.0
+_EVERYDAY_STRAYS = 6.5
+"""A stick that is out or lent weighs less than this, and needs no other explanation."""
 _HIDDEN_HAND_S = 150
 
-_Proposer = Callable[[Hypothesis, "TurningPoint"], Iterable[Hypothesis]]
+_Proposer = Callable[[Hypothesis, "TurningPoint", float], Iterable[Hypothesis]]
 
 
 class TurningPoint(NamedTuple):
@@ -98,16 +101,14 @@ class Search(NamedTuple):
         )
         if trays is None or not search.hypotheses:
             return search
-        for propose in search._proposers(moment, trays):
-            search = search._with_endings(propose)
+        if isinstance(observation, seen.TraysRead | seen.Entered):
+            search = search._with_paid_endings(trays)
+        quiet = isinstance(observation, seen.Rested) and observation.seconds >= QUIET_S
+        if quiet or _moves_on(moment) or _lands_home(rules, moment):
+            search = search._with_unpaid_endings()
         stood = moment.trays_before or trays
         if stood != self.tried and search._wants_inexact_endings(moment, before[0]):
-            search = search._replace(tried=stood)._with_endings(
-                lambda one, point: endings.nearly_paid(
-                    rules, one, point.moments[0], search._with_later_riichi(stood, point)
-                ),
-                _INEXACT_WIDTH,
-            )
+            search = search._with_inexact_endings(stood)
         return search
 
     def rivals(self, leader: Hypothesis, within: float = CLOSE) -> Iterator[Hypothesis]:
@@ -137,27 +138,31 @@ class Search(NamedTuple):
             for new in endings.unpaid(self.rules, one, moment):
                 yield new._replace(began_s=None, unseen=one.unseen)
 
-    def _proposers(self, moment: Moment, trays: Amounts) -> Iterator[_Proposer]:
-        rules, happened = self.rules, moment.seen
-        if isinstance(happened, seen.TraysRead | seen.Entered):
-            yield lambda one, point: endings.paid(
-                rules, one, point.moments[0], self._with_later_riichi(trays, point)
-            )
-        quiet = isinstance(happened, seen.Rested) and happened.seconds >= QUIET_S
-        if quiet or _moves_on(moment) or _lands_home(rules, moment):
-            signalled = [
-                point
-                for point in self.points
-                if any(_signals_an_end(rules, each) for each in point.moments)
-            ]
-            if signalled:
-                yield (
-                    lambda one, point: (
-                        endings.unpaid(rules, one, point.moments[0])
-                        if any(point.moments is each.moments for each in signalled[-2:])
-                        else ()
-                    )
-                )
+    def _with_paid_endings(self, trays: Amounts) -> "Search":
+        def propose(one: Hypothesis, point: TurningPoint, _: float) -> Iterable[Hypothesis]:
+            return endings.paid(self.rules, one, point.moments[0], self._unstaked(trays, point))
+
+        return self._with_endings(propose, _POINT_WIDTH, _EXACT_MARGIN)
+
+    def _with_unpaid_endings(self) -> "Search":
+        signalled = [
+            point.moments
+            for point in self.points
+            if any(_signals_an_end(self.rules, each) for each in point.moments)
+        ][-2:]
+
+        def propose(one: Hypothesis, point: TurningPoint, _: float) -> Iterable[Hypothesis]:
+            wanted = any(point.moments is each for each in signalled)
+            return endings.unpaid(self.rules, one, point.moments[0]) if wanted else ()
+
+        return self._with_endings(propose, _POINT_WIDTH, _EXACT_MARGIN) if signalled else self
+
+    def _with_inexact_endings(self, trays: Amounts) -> "Search":
+        def propose(one: Hypothesis, point: TurningPoint, most: float) -> Iterable[Hypothesis]:
+            held = self._unstaked(trays, point)
+            return endings.nearly_paid(self.rules, one, point.moments[0], held, most)
+
+        return self._replace(tried=trays)._with_endings(propose, _INEXACT_WIDTH, _INEXACT_MARGIN)
 
     def _wants_inexact_endings(self, moment: Moment, leader_before: Hypothesis) -> bool:
         happened = moment.seen
@@ -167,52 +172,53 @@ class Search(NamedTuple):
         if leader.strays.all_benign or not leader.strays.weight:
             return False
         if isinstance(happened, seen.Rested):
-            recent = (each for point in self.points[-2:] for each in point.moments)
-            return happened.seconds >= QUIET_S or any(
-                _signals_an_end(self.rules, m) for m in recent
-            )
+            recent = [each.seen for point in self.points[-2:] for each in point.moments]
+            acts = [each for each in recent if not isinstance(each, seen.Rested | seen.SlotChanged)]
+            signals = [isinstance(each, seen.WallsRaised | seen.DealerPressed) for each in acts]
+            if happened.seconds < QUIET_S:
+                return any(signals[-1:])
+            odd = leader.strays.weight > _EVERYDAY_STRAYS or any(leader.strays.due.amounts)
+            return odd or any(signals) or not leader.had_raise
         return _moves_on(moment)
 
-    def _with_later_riichi(self, trays: Amounts, point: TurningPoint) -> Amounts:
+    def _unstaked(self, trays: Amounts, point: TurningPoint) -> Amounts:
         """Returns the trays with the sticks that have gone into slots since this point."""
         stake, from_s = riichi_cost(self.rules, RiichiKind.NORMAL), point.moments[0].seen.at
         later = (since is not None and since > from_s for since in self.slots)
         return tuple(tray + stake * is_later for tray, is_later in zip(trays, later, strict=True))
 
-    def _with_endings(self, propose: _Proposer, width: int = _POINT_WIDTH) -> "Search":
+    def _with_endings(self, propose: _Proposer, width: int, margin: float) -> "Search":
         """Puts endings in at each turning point, and brings them up to the present."""
         rules, points = self.rules, []
-        fresh: tuple[Hypothesis, ...] = ()
+        most = self.hypotheses[0].outlook(self.at_s) + margin
+        fresh: Sequence[Hypothesis] = ()
         for point in self.points:
             first, *later = point.moments
             if fresh:
-                arrived = [waited(one, first.last_s, first.seen.at) for one in fresh]
-                every = [*point.hypotheses, *arrived]
-                most = min(one.cost for one in every) + _MARGIN
-                fresh = tuple(one for one in arrived if one.cost < most)
+                fresh = [waited(one, first.last_s, first.seen.at) for one in fresh]
+                every = (*point.hypotheses, *fresh)
                 kept = _cheapest(every, first.seen.at, _POINT_WIDTH, _POINT_MARGIN)
                 point = point._replace(hypotheses=kept)
             points.append(point)
             playing = [h for h in point.hypotheses if h.history.state.status is not Status.FINISHED]
-            fresh = (*fresh, *(new for one in playing[:width] for new in propose(one, point)))
-            if fresh:
-                fresh = _cheapest(
-                    (new for one in fresh for new in observed(rules, one, first)), first.seen.at
-                )
+            proposed = (new for one in playing[:width] for new in propose(one, point, most))
+            if fresh := [*fresh, *(new for new in proposed if new.cost < most)]:
+                taken = (new for one in fresh for new in observed(rules, one, first))
+                fresh = _cheapest(taken, first.seen.at)
                 for moment in later:
-                    fresh = _taken_in(rules, fresh, moment)
-        if not fresh:
-            return self._replace(points=tuple(points))
-        hypotheses = _cheapest((*self.hypotheses, *fresh), self.at_s)
+                    fresh = _taken_in(rules, fresh, moment, most)
+        hypotheses = _cheapest((*self.hypotheses, *fresh), self.at_s) if fresh else self.hypotheses
         return self._replace(hypotheses=hypotheses, points=tuple(points))
 
 
 def _taken_in(
-    rules: Rules, hypotheses: tuple[Hypothesis, ...], moment: Moment
-) -> tuple[Hypothesis, ...]:
+    rules: Rules, hypotheses: Sequence[Hypothesis], moment: Moment, most: float
+) -> Sequence[Hypothesis]:
+    """Returns what the hypotheses become at this moment, without those that cost over `most`."""
     last_s, at_s = moment.last_s, moment.seen.at
-    taken = [new for h in hypotheses for new in observed(rules, waited(h, last_s, at_s), moment)]
-    return _cheapest(taken, at_s) if len(taken) > len(hypotheses) else tuple(taken)
+    arrived = (waited(one, last_s, at_s) for one in hypotheses)
+    taken = [new for one in arrived if one.cost < most for new in observed(rules, one, moment)]
+    return _cheapest(taken, at_s) if len(taken) > len(hypotheses) else taken
 
 
 def _cheapest(

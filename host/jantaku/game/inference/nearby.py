@@ -8,8 +8,8 @@ from jantaku.game.inference.wins import Ladder, Shape, priced, shapes
 from jantaku.game.state import State
 from jantaku.rules.model import Rules
 
-# A ron has no second payer to show its value, so one stick too many or too few is tried too.
-_SLIPS = (0, 1000, -1000)
+# A stick too many, too few, or of the wrong kind.
+_SLIPS = (1000, -1000, -4000)
 
 
 def unscored(state: State) -> State:
@@ -40,8 +40,14 @@ def nearby_changes(rules: Rules, start: State, moved: Changes) -> Iterator[tuple
 @lru_cache(maxsize=8192)
 def _wins_near(rules: Rules, start: State, seat: int, amount: int) -> tuple[Candidate, ...]:
     def steps(ladder: Ladder) -> set[int]:
-        reached = {ladder.reaching(seat, amount + slip) for slip in _SLIPS}
-        return {step for at in reached for step in (at - 1, at, at + 1) if step in ladder.steps}
+        at = ladder.reaching(seat, amount)
+        slipped = (
+            step
+            for aim in (amount + (slip if amount > 0 else -slip) for slip in _SLIPS)
+            if (step := ladder.reaching(seat, aim)) in ladder.steps
+            and ladder.at(step).changes[seat] == aim
+        )
+        return {step for step in (at - 1, at, at + 1, *slipped) if step in ladder.steps}
 
     moved = Moved.of(tuple(amount * (each == seat) for each in range(rules.players)))
     wins = (

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from jantaku.game.record import MAX_RECORD_BYTES
 
 _STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"?')
-_OPENS_RECORD = re.compile(rb'\{\s*"(?:rules|start|events)"')
+_OPENS_RECORD = re.compile(rb'\{\s*"(?:rules|start|events|observations)"')
 
 
 def records_in(file: BinaryIO) -> Iterator[tuple[int, bytes]]:

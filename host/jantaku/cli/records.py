@@ -9,7 +9,7 @@ import typer
 from jantaku.cli.record_file import records_in
 from jantaku.game.answer import Answer, ErrorAnswer
 from jantaku.game.engine import check_record
-from jantaku.game.record import AnyRecord, Record, read_record
+from jantaku.game.record import AnyRecord
 from jantaku.game.refusal import Refusal, invalid
 from jantaku.game.state import State
 from jantaku.language import Language, Words
@@ -27,18 +27,18 @@ Player = Callable[[Rules, AnyRecord], tuple[State, Answer]]
 
 def answer_records(
     file: BinaryIO,
+    read: Callable[[bytes], AnyRecord],
     play: Player[AnyRecord],
     *,
     as_json: bool,
     language: Language,
-    model: type[AnyRecord] = Record,  # type: ignore[assignment]
 ) -> None:
     """Answers each record. A bad one does not stop the rest; it, or none at all, exits with 1."""
     refused, number = False, 0
     load = lru_cache(maxsize=64)(_load)
     for number, text in records_in(file):
         try:
-            record = read_record(text, model)
+            record = read(text)
             rules = load(record.rules) if isinstance(record.rules, str) else record.rules
             check_record(rules, record)
             state, answer = play(rules, record)

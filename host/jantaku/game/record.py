@@ -73,8 +73,9 @@ _KEYS = (
     *("for", "tenpai", "nagashi", "reason", "next_dealer", "outcome", "source"),
     *("hand", "tiles", "win", "melds", "extracted", "dora", "ura", "marked", "flags"),
     *("acts", "do", "amount", "filled"),
+    *("observations", "trays", "owed", "lost", "seconds", "event", "count", "hands"),
 )
-_EVENT_TAG = re.compile(r"^(events\[\d+\])\.(?!at$|source$)(\w+)\.?")
+_EVENT_TAG = re.compile(r"^((?:events|observations)\[\d+\])\.(?!at$|source$)(\w+)\.?")
 
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)

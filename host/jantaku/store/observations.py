@@ -20,6 +20,10 @@ class Observations:
             ((game_id, each.model_dump_json()) for each in observations),
         )
 
+    def exist(self, game_id: int) -> bool:
+        query = "SELECT 1 FROM observations WHERE game_id = ? LIMIT 1"
+        return self._db.execute(query, (game_id,)).fetchone() is not None
+
     def of_game(self, game_id: int) -> list[Observation]:
         query = "SELECT observation FROM observations WHERE game_id = ? ORDER BY id"
         return [_OBSERVATION.validate_json(text) for (text,) in self._db.execute(query, (game_id,))]

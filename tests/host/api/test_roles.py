@@ -21,6 +21,7 @@ WHO_MAY = [
     (r"GET /tables/{table_id}/guest-key", STAFF),
     (r"POST /tables|PATCH /tables/{table_id}|POST /notices/take", STAFF_OR_TECHNICIAN),
     (r"DELETE /tables/{table_id}|POST /tables/{table_id}/bring-back", STAFF_OR_TECHNICIAN),
+    (r"GET /games/{game_id}/observations", STAFF_OR_TECHNICIAN),
     (r"GET .*", READERS),
     (r".*", STAFF),
 ]

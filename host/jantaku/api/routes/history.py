@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
-from jantaku.api.access import VIEWER
+from jantaku.api.access import STAFF_OR_TECHNICIAN, VIEWER
 from jantaku.api.fields import Day, Items, Page, Paged, PathId, QueryId
 from jantaku.api.problems import unknown_position
 from jantaku.api.site import Here
@@ -12,10 +12,12 @@ from jantaku.api.views import Game, GameSummary, game_view
 from jantaku.game.answer import Reply
 from jantaku.game.events import Event
 from jantaku.game.ledger import Ledger
-from jantaku.game.record import Record
+from jantaku.game.record import MAX_RECORD_BYTES, Record
 from jantaku.parlor.corrections import hands_of
+from jantaku.parlor.declined import Cause, Declined
 from jantaku.parlor.games import find_game, on_its_table
 from jantaku.parlor.needs import SeatNeeds, needs
+from jantaku.parlor.observed_record import MAX_OBSERVATIONS, ObservedRecord, since_last_resumed
 from jantaku.store.history import Search
 from jantaku.store.rows import GameStatus
 from jantaku.store.trail import Step
@@ -79,6 +81,22 @@ async def get_record(site: Here, game_id: PathId) -> Record:
     """What `jantaku replay` accepts, with the rules as they were."""
     row = find_game(site.parlor, game_id)
     return Record(rules=row.rules, start=row.start, events=row.events)
+
+
+@router.get("/games/{game_id}/observations", dependencies=[STAFF_OR_TECHNICIAN])
+async def get_observations(site: Here, game_id: PathId) -> ObservedRecord:
+    """All that the table saw and was told, from which `jantaku replay` reads the game again."""
+    row = find_game(site.parlor, game_id)
+    if not (seen := site.store.observations.of_game(game_id)):
+        raise Declined(
+            Cause.NOT_FOUND,
+            "このゲームは以前のバージョンで記録されたため、卓の動作記録がありません。",
+            "This game was played under an earlier release, which kept no observations.",
+        )
+    record = ObservedRecord(rules=row.rules, start=row.start, observations=seen[-MAX_OBSERVATIONS:])
+    if len(seen) > MAX_OBSERVATIONS or len(record.model_dump_json().encode()) > MAX_RECORD_BYTES:
+        return record.model_copy(update={"observations": tuple(since_last_resumed(seen))})
+    return record
 
 
 @router.get("/games/{game_id}/hands")

@@ -1,5 +1,7 @@
 """`jantaku replay`: game records in, states or score sheets out."""
 
+import re
+
 import typer
 
 from jantaku.cli.options import AsJson, Lang, RecordsFile
@@ -14,12 +16,26 @@ def replay(file: RecordsFile, as_json: AsJson = False, language: Lang = Language
     from jantaku.cli.records import answer_records
     from jantaku.game import engine
     from jantaku.game.answer import Answer
-    from jantaku.game.record import Record
+    from jantaku.game.record import Record, read_record
     from jantaku.game.state import State
     from jantaku.rules.model import Rules
 
+    # The scorekeeper is imported only for a record that needs it, which saves start-up time.
+    def read(text: bytes) -> Record:
+        if not re.search(rb'"observations"\s*:', text):
+            return read_record(text)
+        from jantaku.parlor.observed_record import ObservedRecord
+
+        return read_record(text, ObservedRecord)
+
     def play(rules: Rules, record: Record) -> tuple[State, Answer]:
-        state = engine.replay(rules, record)
+        if type(record) is Record:
+            state = engine.replay(rules, record)
+        else:
+            from jantaku.parlor.observed_record import ObservedRecord, read_again
+
+            assert isinstance(record, ObservedRecord)
+            state = read_again(rules, record)
         return state, Answer.of(state)
 
-    answer_records(file, play, as_json=as_json, language=language)
+    answer_records(file, read, play, as_json=as_json, language=language)

@@ -1,5 +1,6 @@
 """`jantaku simulate`: as `replay`, but each record is played out on a simulated table."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -28,6 +29,7 @@ def simulate(
     from jantaku.cli.records import answer_records
     from jantaku.cli.simulator import simulator
     from jantaku.game.answer import Answer
+    from jantaku.game.record import read_record
     from jantaku.game.state import State
     from jantaku.rules.model import Rules
     from jantaku.sim.acts import TableRecord, play_quickly
@@ -42,4 +44,5 @@ def simulate(
             return new_bench.play_acts(rules, record.acts)
 
     with simulator(), workbench() as bench:
-        answer_records(file, play, as_json=as_json, language=language, model=TableRecord)
+        read = partial(read_record, model=TableRecord)
+        answer_records(file, read, play, as_json=as_json, language=language)

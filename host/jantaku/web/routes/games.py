@@ -55,6 +55,7 @@ async def game_page(visit: Visiting, game_id: PathId) -> Response:
         game=game_sheet(visit, row),
         table=drawing(site, row.table_id),
         part=part_of(site.store, row),
+        observed=site.store.observations.exist(game_id),
         present=row.status is GameStatus.PLAYING,
     )
 

@@ -123,6 +123,8 @@ class Answer(Reply):
     scores: tuple[int, ...]
     chips: tuple[int, ...]
     """The sum of those that are known."""
+    chips_declared: bool = False
+    """True if `chips` is the net count that an `end` gave, in place of the hands' sum."""
     chips_known: bool = True
     """False if more may have moved: in `chips_unknown`, or in a game ended by final scores."""
     chips_unknown: tuple[int, ...]
@@ -146,6 +148,7 @@ class Answer(Reply):
             deposits=state.deposits,
             scores=state.scores,
             chips=state.chips,
+            chips_declared=state.chips_declared,
             chips_known=state.chips_known,
             chips_unknown=tuple(
                 i

@@ -32,11 +32,8 @@ def check_form(rules: Rules, event: Event) -> None:
         check_seat(rules, seat)
     if isinstance(event, Sticks | Adjust | EndGame):
         check_scores(rules, event.scores)
-    if (
-        isinstance(event, Sticks | EndGame)
-        and len(event.chips or range(rules.players)) != rules.players
-    ):
-        players = rules.players
+    chips, players = event.chips if isinstance(event, Sticks | EndGame) else None, rules.players
+    if chips is not None and len(chips) != players:
         raise invalid(f"チップは{players}人分必要です", f"chips must have {players} entries")
     if isinstance(event, Win):
         for winner in event.winners:

@@ -35,7 +35,9 @@ def _distinct(seats: tuple[int, ...]) -> tuple[int, ...]:
 def _summing_to_zero(chips: tuple[int, ...]) -> tuple[int, ...]:
     if total := sum(chips):
         raise contradictory(
-            "", f"チップの合計は0のはずですが、{total:+}枚です", f"must add up to 0, not {total:+}"
+            "",
+            f"チップの合計は0のはずですが、{total:+}枚です",
+            f"the chips must add up to 0, not {total:+}",
         )
     return chips
 

@@ -74,7 +74,7 @@ def corrected(
     for index, later in enumerate(hands[hand + 1 :], hand + 1):
         try:
             for booked in later:
-                _replay(new, booked, drop_later_hands)
+                _replay(new, booked, drop_later_hands=drop_later_hands, play_on=play_on)
         except Refusal as refusal:
             cause = (refusal.naming(names) if names else refusal).words
             raise Declined(
@@ -126,12 +126,17 @@ def _book(ledger: Ledger, event: Event, *, booked: bool = True) -> None:
     ledger.book(ledger.line().then(ledger.rules, event, booked=booked).events)
 
 
-def _replay(ledger: Ledger, booked: _Booked, drop_later_hands: bool) -> None:
+def _replay(ledger: Ledger, booked: _Booked, *, drop_later_hands: bool, play_on: bool) -> None:
     event, status = booked.event, ledger.states[-1].status
     if was_kept_finished([event]):
         _keep_finished(ledger)
     elif isinstance(event, EndGame) and not ledger.states[-1].hands:
         return
+    elif booked.before.status is Status.FINISHED:
+        # These net chips did not end the game, and are no total of one that goes on.
+        if status is Status.FINISHED or not play_on:
+            _keep_finished(ledger)
+            _book(ledger, event)
     elif isinstance(event, Stop | Continue):
         if status is Status.DEALER_CHOICE:
             _book(ledger, event)

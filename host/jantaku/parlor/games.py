@@ -14,6 +14,7 @@ from jantaku.parlor.bookings import save_events
 from jantaku.parlor.corrections import corrected, was_kept_finished
 from jantaku.parlor.declined import check_revision, conflict, no_such, stale
 from jantaku.parlor.floor import check_idle, find_table
+from jantaku.parlor.meant_hand import meant_by_staff
 from jantaku.parlor.names import seat_names
 from jantaku.parlor.parlor import Parlor
 from jantaku.parlor.table import Game, Table
@@ -67,7 +68,8 @@ def foreseen(parlor: Parlor, row: GameRow, events: Sequence[Event]) -> tuple[Sta
         return states[len(row.events)], states[-1]
     keeper = game_in_play(parlor, row).keeper
     if len(events) == 1 and isinstance(events[0], _RESULTS):
-        return keeper.preview(events[0])
+        hand = meant_by_staff(parlor.tables[row.table_id], events[0], parlor.clock.now())
+        return keeper.preview(events[0], hand)
     shown = keeper.shown.state
     return shown, Line((), shown).then(row.rules, *events).state
 
@@ -112,7 +114,7 @@ def _key_in(parlor: Parlor, row: GameRow, event: Event, author: Author) -> None:
             table.save(now)
         if not table.has_controller:
             keeper.at(round((now - row.started_at).total_seconds(), 1))
-        keeper.enter(event)
+        keeper.enter(event, meant_by_staff(table, event, now))
         if not table.has_controller:
             keeper.confirm()
         table.save(now, author)
@@ -143,14 +145,16 @@ def _touches(step: Step, hand: int) -> bool:
 def plays_on(parlor: Parlor, row: GameRow, hand: int) -> bool:
     """Tells whether a correction of this hand that takes the end away would resume play.
 
-    A tournament may have gone on from a result at once, so its games wait to be told.
+    A tournament may have gone on from a result at once, so its games wait to be told. So does a
+    game whose chips have been counted up.
     """
     if not on_its_table(parlor, row):
         return False
     if row.ended_at is None or hand == len(row.state.hands):
         return True
     fresh = parlor.clock.now() - row.ended_at < JUST_ENDED
-    return fresh and not (was_kept_finished(row.events) or part_of(parlor.store, row))
+    closed = was_kept_finished(row.events) or row.state.chips_declared
+    return fresh and not (closed or part_of(parlor.store, row))
 
 
 def as_corrected(parlor: Parlor, row: GameRow, old: Ledger, fix: Fix) -> Ledger:

@@ -108,7 +108,7 @@ class GameBooked(GameNews):
 
 
 class GameUndone(GameNews):
-    """The record's last events were taken back. A finished game has lost its results."""
+    """A person or the table took the last events back. A finished game has lost its results."""
 
     type: Literal["game.undone"] = "game.undone"
     kept: int
@@ -162,7 +162,7 @@ class NoticeRaised(TableNews):
 
 
 class NoticeTaken(TableNews):
-    """Somebody has taken a notice."""
+    """Somebody has taken a notice, or the table has, because it no longer holds."""
 
     type: Literal["notice.taken"] = "notice.taken"
     notice: int

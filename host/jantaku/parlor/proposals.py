@@ -20,13 +20,9 @@ def game_for(table: Table) -> Game:
     return table.game
 
 
-def foreseen(game: Game, win: Win, hand: int | None) -> tuple[State, State]:
-    """Returns the states before and after a win in the hand that it names, or raises `Refusal`.
-
-    Without a `hand` it is the last one if the win says what that was, and otherwise the next.
-    """
+def foreseen(game: Game, win: Win, hand: int) -> tuple[State, State]:
+    """Returns the states before and after a win in the hand that it names, or raises `Refusal`."""
     keeper, hands = game.keeper, game.keeper.shown.state.hands
-    hand = keeper.hand_of(win, keyed=True) if hand is None else hand
     if hand < len(hands) and hands[hand].source is Source.ENTERED:
         raise _booked_since()
     before, after = keeper.preview(win, hand)
@@ -37,7 +33,7 @@ def foreseen(game: Game, win: Win, hand: int | None) -> tuple[State, State]:
     return before, after
 
 
-def propose(table: Table, win: Win, hand: int | None, now: datetime) -> None:
+def propose(table: Table, win: Win, hand: int, now: datetime) -> None:
     """Has the table ask the first winner."""
     game, memory = game_for(table), table.memory
     before, after = foreseen(game, win, hand)

@@ -35,6 +35,7 @@ _SOURCES = {
 }
 _UNKNOWN_CHIPS = Words("  チップ未入力", "  Chips not entered")
 _KNOWN_CHIPS = Words("チップ（入力分）", "Chips, as far as known")
+_DECLARED_CHIPS = Words("チップ（スタッフ入力の合計）", "Chips, as staff gave them")
 _STATUS = {
     Status.PLAYING: Words("対局中です。{hand}。", "Still in play: {hand}."),
     Status.DEALER_CHOICE: Words(
@@ -58,7 +59,7 @@ def score_sheet(
         start = before(state.paid_scores, state.staked)
     rows = [ledger.totals(Words("開始", "Start"), start)._replace(ends_group=True)]
     for hand in state.hands:
-        rows += ledger.hand(hand)
+        rows += ledger.hand(hand, chips_declared=state.chips_declared)
     rows += ledger.closing(state)
     remarks = [
         _STATUS[state.status].say(
@@ -80,7 +81,7 @@ class _Ledger:
     language: Language
     names: Sequence[str]
 
-    def hand(self, hand: Hand) -> Iterator[Row]:
+    def hand(self, hand: Hand, *, chips_declared: bool) -> Iterator[Row]:
         yield self._text(self.position(hand.round, hand.dealer, hand.honba), strong=True)
         for foul in hand.fouls:
             name, kind = self.names[foul.seat], terms.FOULS[foul.kind]
@@ -91,7 +92,7 @@ class _Ledger:
             if win.lines:
                 yield self._text(f"  {terms.line_names(win.lines).say(self.language)}")
         yield from self._payments(hand.payments, hand.chip_payments)
-        if not hand.chips_known:
+        if not (hand.chips_known or chips_declared):
             yield self._text(_UNKNOWN_CHIPS.say(self.language))
         yield self.totals(Words("持ち点", "Scores"), hand.scores)._replace(ends_group=True)
 
@@ -108,7 +109,9 @@ class _Ledger:
         if state.results:
             yield self.totals(Words("成績", "Result"), state.results, signed)
         chips = Words("チップ", "Chips")
-        if any(state.chips):
+        if state.chips_declared:
+            yield self.totals(_DECLARED_CHIPS, state.chips, signed)
+        elif any(state.chips):
             yield self.totals(chips if state.chips_known else _KNOWN_CHIPS, state.chips, signed)
         elif not state.chips_known:
             yield self.totals(chips, state.chips, lambda _: _UNKNOWN.say(self.language))

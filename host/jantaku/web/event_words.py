@@ -61,6 +61,13 @@ def event_words(rules: Rules, event: Event, names: Sequence[str]) -> Words:
             return Words("ラス親のやめ", "The last dealer stops")
         case events.Continue():
             return Words("ラス親が続行", "The last dealer plays on")
+        case events.EndGame(chips=tuple() as chips):
+            ended = Words("終了", "Ended")
+            if event.scores:
+                ended = event_words(rules, events.EndGame(scores=event.scores), names)
+            counts = (f"{name} {terms.signed(n)}" for name, n in zip(names, chips, strict=True))
+            total = labelled(Words("チップの合計", "net chips"), terms.both(" / ".join(counts)))
+            return terms.joined([ended, total], Words("、", "; "))
         case events.EndGame(scores=tuple() as scores):
             return labelled(Words("最終持ち点", "Final scores"), _scores(scores))
         case events.EndGame():

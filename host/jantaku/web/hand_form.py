@@ -49,6 +49,10 @@ _NO_WINNER = Words("和了した人を選んでください。", "Choose the win
 _NO_DISCARDER = Words("放銃した人を選んでください。", "Choose who dealt in.")
 _NO_VALUE = Words("点数を入力してください。", "Give the hand's value.")
 NO_SCORES = Words("全員の持ち点を入力してください。", "Give everybody's score.")
+NO_CHIPS = Words(
+    "全員のチップを入力してください。増減がない人は 0 です。",
+    "Give everybody's chips, with 0 for whoever came out even.",
+)
 _RON, _TSUMO = Words("ロン", "ron"), Words("ツモ", "tsumo")
 _NO_SUCH_HAND = Words(
     "{han}翻{fu}符の{way}はありません。翻と符を確認してください。",
@@ -141,6 +145,8 @@ class HandForm(BaseModel):
     offender: Seat | None = None
     foul: FoulKind | None = None
     scores: list[Number] = []
+    chips: list[Number] = []
+    """Each seat's net count for the whole game."""
     deposits: Number | None = None
     honba: Number | None = None
     riichi: list[Annotated[str, Field(pattern=rf"^({'|'.join(RiichiKind)}):[0-3]$")]] = []
@@ -163,7 +169,7 @@ class HandForm(BaseModel):
         for name, value in ((name, value) for name, value in given if value.strip()):
             if name[:2] in ("0.", "1.", "2."):
                 winners[int(name[0])][name[2:]] = value
-            elif name in ("tenpai", "nagashi", "scores", "riichi", "keep", "flags"):
+            elif name in ("tenpai", "nagashi", "scores", "chips", "riichi", "keep", "flags"):
                 fields.setdefault(name, []).append(value)
             else:
                 fields[name] = value
@@ -185,7 +191,9 @@ class HandForm(BaseModel):
         form = cls(outcome="keep", riichi=riichi, keep=list(range(len(events))))
         if result and isinstance(end := result[0], EndGame):
             typed = {"outcome": "end", "scores": list(end.scores or ()), "deposits": end.deposits}
-            return form.model_copy(update=typed)
+            last = result[-1]
+            chips = last.chips if isinstance(last, EndGame) else None
+            return form.model_copy(update=typed | {"chips": list(chips or ())})
         if ending is None:
             return form
         nagashi, tsumo = ending.outcome is Outcome.NAGASHI, ending.discarder is None
@@ -254,8 +262,13 @@ class HandForm(BaseModel):
                 return {"type": "foul", "seat": seat, "kind": _given(self.foul, _NO_REASON)}
             case "adjust":
                 return {"type": "adjust", "scores": self._scores(rules), "honba": self.honba}
-            case "end" if scores := self._scores(rules):
-                return {"type": "end", "scores": scores, "deposits": self.deposits or None}
+            case "end":
+                scores = self._scores(rules)
+                if self.chips and len(self.chips) != rules.players:
+                    raise Unfinished(NO_CHIPS)
+                deposits = (scores and self.deposits) or None
+                chips = self.chips or None
+                return {"type": "end", "scores": scores, "deposits": deposits, "chips": chips}
         return {"type": self.outcome}
 
     def _scores(self, rules: Rules) -> list[int] | None:

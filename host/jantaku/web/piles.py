@@ -14,7 +14,11 @@ _URGENT = {
     NoticeKind.FAULT: Words("卓の異常", "Fault"),
     NoticeKind.WRONG_PAYMENT: Words("支払い違い", "Wrong payment"),
 }
-_TITLES = _URGENT | {NoticeKind.GAME_ENDED: Words("ゲーム終了", "Game ended")}
+_TITLES = _URGENT | {
+    NoticeKind.FOUL: Words("チョンボ・反則", "Chombo or foul"),
+    NoticeKind.CONTROLLER_REPLACED: Words("コントローラー交換", "Controller replaced"),
+    NoticeKind.GAME_ENDED: Words("ゲーム終了", "Game ended"),
+}
 _OTHER = Words("お知らせ", "Notice")
 _NO_LONGER_ENDED = {
     GameStatus.PLAYING: Words("対局中に戻りました", "Back in play"),

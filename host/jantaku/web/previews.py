@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from jantaku.api.app import PREFIX
@@ -17,7 +18,7 @@ from jantaku.parlor.declined import Cause, Declined, check_revision, no_such, st
 from jantaku.parlor.parlor import Parlor
 from jantaku.store.rows import GameRow
 from jantaku.store.trail import Author
-from jantaku.web.hand_form import NO_SCORES, HandForm, Unfinished
+from jantaku.web.hand_form import NO_CHIPS, NO_SCORES, HandForm, Unfinished
 from jantaku.web.tapped_hand import Group, laid_out
 
 _FOR_THE_HAND = (Reason.HAND, Reason.LIABILITY, Reason.NAGASHI)
@@ -83,7 +84,8 @@ class Preview(NamedTuple):
 class BookedHand(NamedTuple):
     """A hand's events in three parts, of which the hand in play has only the first.
 
-    In a game whose hands were not kept, the result is its final scores.
+    In a game whose hands were not kept, the result is its final scores, with any net chips that
+    were given later.
     """
 
     parlor: Parlor
@@ -103,9 +105,9 @@ class BookedHand(NamedTuple):
         if place >= len(hands):
             raise no_such("局", "hand", place + 1)
         if place == len(ended):
-            typed: list[Event] = [e for e in hands[place] if isinstance(e, EndGame) and e.scores]
-            rest = [event for event in hands[place] if event not in typed]
-            return cls(parlor, row, ledger, place, rest, typed, [], None)
+            events = hands[place]
+            rest = list(takewhile(lambda e: not (isinstance(e, EndGame) and e.scores), events))
+            return cls(parlor, row, ledger, place, rest, events[len(rest) :], [], None)
         answers: list[Event] = [e for e in hands[place] if isinstance(e, Stop | Continue)]
         *during, result = hands[place][: len(hands[place]) - len(answers)]
         return cls(parlor, row, ledger, place, during, [result], answers, ended[place].ending)
@@ -218,7 +220,9 @@ def entry(parlor: Parlor, row: GameRow, state: State, form: HandForm) -> Preview
             "開いている間に卓の点数が動きました。最新の内容を確かめて、やり直してください。",
             "The table's scores have moved meanwhile. Look at it again, and retry.",
         )
-    if form.outcome == "end" and not (state.hands or form.scores):
+    if state.results and not form.chips:
+        raise Unfinished(NO_CHIPS)
+    if form.outcome == "end" and not (state.hands or state.results or form.scores):
         raise Unfinished(NO_SCORES)
     event = form.event(row.rules)
     standing = [seat for seat, kind in enumerate(state.riichi) if kind]
@@ -234,7 +238,7 @@ def entry(parlor: Parlor, row: GameRow, state: State, form: HandForm) -> Preview
     call = Call("POST", f"{PREFIX}/games/{row.id}/events", dict(body))
     act = partial(games.enter, parlor, row, [*riichis, event])
     game = games.on_its_table(parlor, row)
-    wrong = isinstance(event, EndGame) and game is not None and game.debts[1]
+    wrong = isinstance(event, EndGame) and game is not None and not game.finished and game.debts[1]
     hand = _hand(after, len(before.hands))
     return Preview(before, after, hand, [event], call, act, wrong_sticks=wrong)
 

@@ -96,6 +96,7 @@ class Counter:
         self.settings = Settings(data, 0, **{"time_zone": TOKYO} | settings)
         self.rules, self.clock = load_rules(furnish), SetClock()
         self._stack, self._started, self._unread = ExitStack(), SimpleQueue(), {}
+        self._unplugged = {}
 
     def __enter__(self):
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -145,6 +146,8 @@ class Counter:
 
         def exchange(data, now_ms):
             self.clock.ms = max(self.clock.ms, now_ms)
+            if port in self._unplugged:
+                return b""
             if data:
                 self.daemon.received(port, data)
             for each, reply in self.daemon.parlor.turn(timers=True).items():
@@ -159,10 +162,17 @@ class Counter:
 
     def unplug(self, table_id):
         def close():
-            self.daemon.closed(self.daemon.parlor.conversation(table_id).port)
+            port = self.daemon.parlor.conversation(table_id).port
+            self._unplugged[port] = table_id
+            self.daemon.closed(port)
             self.daemon.parlor.turn()
 
         self.on_loop(close)
+
+    def plug_in(self, table_id):
+        (port,) = (port for port, table in self._unplugged.items() if table == table_id)
+        del self._unplugged[port]
+        self.on_loop(lambda: self.daemon.opened(port))
 
     def _write(self, port, data):
         self._unread[port] += data

@@ -4,6 +4,7 @@
 
 import pytest
 
+from jantaku.game.events import Chombo
 from jantaku_firmware.sim.rig import Rig
 from jantaku_firmware.table.keys import Key
 from tests.host.api.counter import ron
@@ -114,3 +115,10 @@ def test_a_table_cannot_take_a_name_that_reads_as_anothers(api, name):
     api.ok("POST", "/tables", {"rules": "tenhou-4p"})
     assert api.refused("POST", "/tables", {"rules": "tenhou-4p", "name": name}) == (409, "conflict")
     assert api.ok("PATCH", "/tables/1", {"name": name})["name"] == name
+
+
+def test_a_keyed_chombo_has_its_title_on_the_floor(shop, page):
+    players = shop.table()
+    players.begin_game()
+    players.declare(Chombo(seat=2))
+    assert "Chombo or foul" in page("/")

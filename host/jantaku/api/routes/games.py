@@ -62,8 +62,8 @@ class Correction(GameChange):
     """If the game then ends sooner, drop what followed rather than refuse."""
     play_on: StrictBool | None = None
     """If a finished game loses its end: true puts it back in play, and false keeps it finished.
-    Without it, one that ended within 15 minutes plays on, if it is on its table and in no
-    tournament."""
+    Without it, one that ended within 15 minutes plays on, if it is on its table, is in no
+    tournament and was given no net chips."""
     allow_later_hands: StrictBool = False
     """`hand` had ended at `revision`. Accept that only later hands have changed since, so long as
     the game is in play before and after."""

@@ -17,6 +17,7 @@ from jantaku.game.events import Scores, Win
 from jantaku.game.record import MAX_EVENTS
 from jantaku.game.refusal import Refusal
 from jantaku.parlor import proposals
+from jantaku.parlor.meant_hand import meant_by_phone
 from jantaku.parlor.names import seat_names
 from jantaku.parlor.needs import SeatNeeds, needs
 from jantaku.rules.model import Rules
@@ -110,7 +111,10 @@ async def propose_win(
     table = site.parlor.tables[table_id]
     game = proposals.game_for(table)
     try:
-        _, after = proposals.foreseen(game, proposal.win, proposal.hand)
+        hand = proposal.hand
+        if hand is None:
+            hand = meant_by_phone(table, proposal.win, site.now())
+        _, after = proposals.foreseen(game, proposal.win, hand)
         if proposal.expected_scores not in (None, after.scores):
             raise proposals.amount_changed()
     except Refusal as refusal:
@@ -119,5 +123,5 @@ async def propose_win(
         if site.parlor.conversation(table_id) is None:
             raise offline(table.name)
         with site.daemon.changing(table_id):
-            proposals.propose(table, proposal.win, proposal.hand, site.now())
+            proposals.propose(table, proposal.win, hand, site.now())
     return Answer.of(after)

@@ -9,6 +9,7 @@ from jantaku.api.app import PREFIX
 from jantaku.api.routes.guests import GuestTable
 from jantaku.game.events import Win
 from jantaku.game.refusal import Refusal, invalid
+from jantaku.parlor.meant_hand import meant_by_phone
 from jantaku.parlor.needs import needs
 from jantaku.parlor.proposals import foreseen, game_for
 from jantaku.sheets.rule_card import rule_card
@@ -51,7 +52,8 @@ async def win_dialog(visit: Visiting, table_id: GuestTable, key: str) -> Respons
 
 @router.get("/win/{hand}/preview")
 async def win_preview(visit: Visiting, table_id: GuestTable, key: str, hand: HandIndex) -> Response:
-    game = game_for(visit.site.parlor.tables[table_id])
+    table = visit.site.parlor.tables[table_id]
+    game = game_for(table)
 
     def work_out(form: HandForm) -> Preview:
         if not isinstance(win := form.event(game.row.rules), Win):
@@ -59,8 +61,7 @@ async def win_preview(visit: Visiting, table_id: GuestTable, key: str, hand: Han
         # A form that was opened once the hand had been paid is still about that hand.
         named = hand
         if hand == len(game.keeper.shown.state.hands):
-            with suppress(Refusal):
-                named = game.keeper.hand_of(win, keyed=True)
+            named = meant_by_phone(table, win, visit.site.now())
         before, after = foreseen(game, win, named)
         body = {"win": win, "hand": named, "expected_scores": after.scores}
         call = Call("POST", f"{PREFIX}/guest/{key}/proposal", body)

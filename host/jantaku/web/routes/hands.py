@@ -15,7 +15,8 @@ from jantaku.game.record import MAX_EVENTS
 from jantaku.game.refusal import Refusal
 from jantaku.game.state import State
 from jantaku.parlor.declined import Cause, Declined, conflict, stale
-from jantaku.parlor.games import find_game, on_its_table, plays_on
+from jantaku.parlor.games import find_game, foreseen, on_its_table, plays_on
+from jantaku.parlor.parlor import Parlor
 from jantaku.parlor.table import Game
 from jantaku.parlor.tournament_warnings import PartInTournament, part_of
 from jantaku.store.rows import GameRow, GameStatus
@@ -122,11 +123,11 @@ def _as_shown(visit: Visit, row: GameRow, hand: int | None = None) -> State:
     return in_play(on_its_table(visit.site.parlor, row), hand).keeper.shown.state
 
 
-def _entry_form(game: Game | None) -> HandForm:
+def _entry_form(parlor: Parlor, row: GameRow) -> HandForm:
     """Ticks who is in riichi, also as tenpai, in the hand that a draw entered now would end."""
-    if game:
+    if on_its_table(parlor, row):
         with suppress(Refusal):
-            state, _ = game.keeper.preview(Draw(tenpai=tuple(range(game.row.rules.players))))
+            state, _ = foreseen(parlor, row, [Draw(tenpai=tuple(range(row.rules.players)))])
             kinds = {seat: kind for seat, kind in enumerate(state.riichi) if kind}
             tenpai = sorted(kinds.keys() - {foul.seat for foul in state.fouls})
             return HandForm(tenpai=tenpai, riichi=[f"{kinds[seat]}:{seat}" for seat in kinds])
@@ -144,7 +145,7 @@ async def entry_dialog(visit: Visiting, game_id: PathId, end: bool = False) -> R
         row,
         state=_as_shown(visit, row),
         shown_mark=previews.shown_mark,
-        form=_entry_form(on_its_table(parlor, row)),
+        form=_entry_form(parlor, row),
         has_slots=table.has_controller and not table.offline,
         offline=table.offline and row.status is GameStatus.PLAYING,
     )
@@ -158,6 +159,36 @@ async def entry_preview(visit: Visiting, game_id: PathId, hand: HandIndex) -> Re
         return previews.entry(visit.site.parlor, row, _as_shown(visit, row, hand), form)
 
     return render_preview(visit, row, work_out, "entry")
+
+
+def _finished(visit: Visit, game_id: int) -> GameRow:
+    row = find_game(visit.site.parlor, game_id)
+    if row.status is not GameStatus.FINISHED:
+        raise stale(
+            "このゲームは終了していないか、無効になっています。",
+            "The game is not finished, or is void.",
+        )
+    return row
+
+
+@router.get("/chips")
+async def chips_dialog(visit: Visiting, game_id: PathId) -> Response:
+    row = _finished(visit, game_id)
+    form = HandForm(chips=list(row.state.chips) if row.state.chips_known else [])
+    return render_form(visit, "chips.html", row, form=form)
+
+
+@router.get("/chips/preview")
+async def chips_preview(visit: Visiting, game_id: PathId) -> Response:
+    def work_out(form: HandForm) -> Preview:
+        row = _finished(visit, game_id)
+        state = Ledger(row.rules, row.start, row.events).states[-1]
+        preview = previews.entry(visit.site.parlor, row, state, form)
+        if preview.after == state:
+            raise Unchanged
+        return preview
+
+    return render_preview(visit, find_game(visit.site.parlor, game_id), work_out, "entry")
 
 
 @router.get("/corrections/{hand}")

@@ -74,8 +74,8 @@ def accept(table: Table) -> None:
 
 def amount_changed() -> Refusal:
     return not_allowed(
-        "確認している間に卓の点数が動いたため、反映していません。入力し直してください",
-        "the table's scores have moved since this win was shown; enter it again",
+        "確認している間に卓の点数が動いたため、反映していません。点数を確かめて、もう一度送ってください",
+        "the table's scores have moved since this win was shown; check it, and send it again",
     )
 
 

@@ -55,4 +55,6 @@ def test_two_phones_and_the_sticks_make_one_hand(browser, shop):
         wait(players, 5)
         send(first)
         expect(first.page.locator("#toast")).to_contain_text("卓の点数が動いた")
+        expect(first.dialog.locator("output:not([inert])")).to_contain_text("+4,900")
         first.look("phone-riichi")
+        first.confirm()

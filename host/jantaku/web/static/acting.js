@@ -134,6 +134,9 @@ async function act(source) {
     const part = source.closest("#dialog-body") ?? source.closest("form");
     if (problem.code === "stale" && part) retire(part, problem.detail);
     else complain(problem.detail ?? noAnswer);
+    // What the rules refuse now is not what the preview showed, so it is worked out again.
+    const form = source.closest("form[data-preview]");
+    if (problem.code === "not_allowed" && form) preview(form);
   } finally {
     source.ariaBusy = null;
   }

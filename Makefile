@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 PORT ?= 8470
-BENCHMARKS ?= starting scoring inference building scan key_press history load
+BENCHMARKS ?= starting scoring inference reading building scan key_press history load
 
 .PHONY: demo test lint setup generate installs oldest bench accuracy differential fuzz soak every-break
 
@@ -71,6 +71,8 @@ accuracy: setup
 	$(BIN)/python benchmarks/watching.py
 	$(BIN)/python benchmarks/watching.py --no-button
 	$(BIN)/python benchmarks/slips.py
+	$(BIN)/python benchmarks/untidy.py --group everyday --games 300
+	$(BIN)/python benchmarks/untidy.py --group rare --games 40
 
 differential: setup
 	$(BIN)/python benchmarks/differential.py

@@ -90,6 +90,17 @@ class Hall:
         self._for(host, 2)
         return Spells(idle, rush, (in_rush, in_calm))
 
+    def play_calmly(self, host: served.Served, play_s: float) -> Spell:
+        """Plays a hand in two minutes at each table, and nothing else."""
+        self._until(host, lambda: all(peer.caught_up for peer in self.peers))
+        self._hand_s, random = CALM_HAND_S, Random(1)
+        for number in range(len(self.peers)):
+            self._schedule(number, self._script(number, time() + random.uniform(0, RUSH_HAND_S)))
+        spell = self._for(host, play_s)
+        self._due.clear()
+        self._for(host, 2)
+        return spell
+
     def answers_ms(self, spell: Spell) -> list[float]:
         return [
             1000 * (answered_s - entered_s)

@@ -1,9 +1,10 @@
 """Simulated play as journal entries, for light peers to send again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import cycle, islice, takewhile
 from pathlib import Path
 from random import Random
+from sqlite3 import Connection
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -12,9 +13,12 @@ from served import RULES
 from jantaku.game.state import Status
 from jantaku.game.walls import SIDES
 from jantaku.rules.loader import load_rules
+from jantaku.rules.model import Rules
+from jantaku.sim.acts import play_acts
 from jantaku.sim.floor import Floor
 from jantaku.sim.players import Players
 from jantaku.sim.regulars import Habits, Regulars
+from jantaku.sim.untidy.game import UntidyGame
 from jantaku.store.database import connect
 from jantaku.store.rows import Setup
 from jantaku.store.store import Store
@@ -42,34 +46,61 @@ class Game(NamedTuple):
     hands: list[Hand]
 
 
-def record() -> list[Game]:
-    """The players have everyday habits."""
-    rules, games = load_rules(RULES), list[Game]()
-    with TemporaryDirectory() as folder, connect(Path(folder)) as database:
+class _Recorder:
+    """A simulated table whose journal is read back piece by piece."""
+
+    def __init__(self, database: Connection, rules: Rules) -> None:
         database.execute("PRAGMA synchronous = OFF")
         floor = Floor(Store(database), lambda _: (rules, Setup()))
-        table = QuickRig(1, rules.tile_count, wire=floor.wire("table"))
-        table.wait_for_host(10_000)
-        regulars = Regulars(Players(table, rules), Habits(), Random(1))
-        sequence = uptime_ds = 0
+        self.table = QuickRig(1, rules.tile_count, wire=floor.wire("table"))
+        self.table.wait_for_host(10_000)
+        self._database, self._sequence, self._uptime_ds = database, 0, 0
 
-        def entered() -> Iterator[Happening]:
-            nonlocal sequence, uptime_ds
-            query = "SELECT sequence, uptime_ds, happening FROM journal WHERE sequence > ?"
-            for row in database.execute(f"{query} ORDER BY epoch, sequence", (sequence,)):
-                yield Happening(row[1] - uptime_ds, row[2])
-                sequence, uptime_ds, _ = row
+    def trays(self) -> Hand:
+        trays = [codec.TrayChanged(side, self.table.sticks(side)) for side in range(SIDES)]
+        return [Happening(0, codec.encode(tray)) for tray in trays]
 
+    def entered(self) -> Iterator[Happening]:
+        """Yields what has been journalled since it was last asked."""
+        query = "SELECT sequence, uptime_ds, happening FROM journal WHERE sequence > ?"
+        for row in self._database.execute(f"{query} ORDER BY epoch, sequence", (self._sequence,)):
+            yield Happening(row[1] - self._uptime_ds, row[2])
+            self._sequence, self._uptime_ds, _ = row
+
+
+def record() -> list[Game]:
+    """Records players who pay promptly, with the habits of `Regulars`."""
+    rules, games = load_rules(RULES), list[Game]()
+    with TemporaryDirectory() as folder, connect(Path(folder)) as database:
+        recorder = _Recorder(database, rules)
+        regulars = Regulars(Players(recorder.table, rules), Habits(), Random(1))
         for _ in range(GAMES):
-            trays = [codec.TrayChanged(side, table.sticks(side)) for side in range(SIDES)]
-            games.append(Game([Happening(0, codec.encode(tray)) for tray in trays], []))
+            games.append(Game(recorder.trays(), []))
             regulars.begin_game()
             regulars.players.next_walls()
             while regulars.truth.status is Status.PLAYING:
                 regulars.play_hand()
-                games[-1].hands.append(list(entered()))
+                games[-1].hands.append(list(recorder.entered()))
                 if not regulars.displays_are_right():
                     break
+    return games
+
+
+def record_untidy(played: Sequence[UntidyGame]) -> list[Game]:
+    """Records games of the same rules, one after the other. Each raise ends a hand."""
+    games = []
+    with TemporaryDirectory() as folder, connect(Path(folder)) as database:
+        recorder = _Recorder(database, played[0].rules)
+        for game in played:
+            # The next game has a raise and a press of its own.
+            own = (a for a in game.record.acts if a.at <= game.settled_s or a.change)
+            games.append(Game(recorder.trays(), hands := [[]]))
+            play_acts(recorder.table, game.rules, list(own))
+            for happening in recorder.entered():
+                if hands[-1] and hands[-1][-1].message[0] == codec.WallsRaised.CODE:
+                    hands.append([])
+                hands[-1].append(happening)
+            hands[:2] = [[*hands[0], *hands[1]]]
     return games
 
 

@@ -83,11 +83,13 @@ def dealer_named(table: Table, side: int, at: datetime, *, by_roulette: bool) ->
         if side != game.row.sides[0]:
             memory.dealt = leader.raised
             open_game(table, side, at)
+        elif not by_roulette:
+            keeper.dealer_pressed(0)
         return
     # Nobody puts all the sticks back by accident, and with no host nobody could be asked.
     off_the_scores = not leader.strays.all_benign or (by_roulette and not agreed)
     under_way = keeper.trays is not None and keeper.state.scores != starting_trays(table.rules)
-    if under_way and off_the_scores and at_starting_totals(table):
+    if under_way and off_the_scores and not leader.ahead and at_starting_totals(table):
         open_game(table, side, at)
     elif by_roulette and keeper.shown.state.status is Status.DEALER_CHOICE:
         keeper.enter(Stop())

@@ -54,14 +54,19 @@ def replace_controller(parlor: Parlor, table_id: int, chip_id: str) -> None:
                 removal.archive(parlor, other.id, None)
         table.row = table.row._replace(chip_id=chip_id)
         store.save_table(table.row)
-        if not talks[0] and (game := table.playing):
-            game.keeper.interrupted(play_lost=True)
-            table.tell_staff(NoticeKind.CONTROLLER_REPLACED, _UNSEEN_PLAY, now)
+        note_unseen_play(table, now)
         if followed and table.game:
             table.game.keeper.trays_changed(table.trays(table.game.row.sides))
     for talk in talks:
         if talk:
             parlor.opened(talk.port)
+
+
+def note_unseen_play(table: Table, at: datetime) -> None:
+    """Marks the game in play, and tells staff: its old controller may have kept hands back."""
+    if game := table.playing:
+        game.keeper.interrupted(play_lost=True)
+        table.tell_staff(NoticeKind.CONTROLLER_REPLACED, _UNSEEN_PLAY, at)
 
 
 def _only_a_spare(parlor: Parlor, table: Table, old_last_heard: datetime | None) -> bool:

@@ -29,8 +29,9 @@ class Bookings:
             self.booked = self.booked.leading_to(event, state)
         self.search = Search.at(rules, self.booked.with_legal(rules, resumed.riichi), resumed)
         self._guessed: set[int] = set()
-        self._line: tuple[object, Line] = (None, self.ledger.line())
         self.leader = self.search.hypotheses[0]
+        self._line_of: object = None
+        self._show()
 
     @property
     def shown(self) -> History:
@@ -42,18 +43,6 @@ class Bookings:
     def is_paying(self) -> bool:
         """Tells whether the leader has a hand that is neither booked nor paid as it should be."""
         return self.leader.history.hands > self.booked.hands and self.leader.is_unpaid
-
-    @property
-    def line(self) -> Line:
-        """Returns the events that are shown beyond what is booked, and their state."""
-        shown = self.shown
-        if shown.length <= self.booked.length:
-            return self.ledger.line()
-        guessed = shown.hands > self.booked.hands and self.guessed_hands()
-        if (key := (shown.key, self.booked.key, guessed, self._guessed)) != self._line[0]:
-            events = [_marked(step, guessed or set()) for step in shown.since(self.booked)]
-            self._line = key, self.ledger.line().then(self._rules, *events, booked=True)
-        return self._line[1]
 
     def observe(self, observation: Observation) -> None:
         search, shown = self.search, self.shown
@@ -72,6 +61,7 @@ class Bookings:
         elif quiet:
             moved_on = self.leader.raised or not self.is_paying
             self._book((history if moved_on else self.shown).bookable)
+        self._show()
 
     def guessed_hands(self) -> set[int]:
         """Returns the places of the leader's hands that a close rival reads differently."""
@@ -93,6 +83,15 @@ class Bookings:
     @property
     def _is_put_back(self) -> bool:
         return self.leader.left_unpaid is not None and not any(self.leader.strays.due.amounts)
+
+    def _show(self) -> None:
+        """Sets `line`: the events that are shown beyond what is booked, and their state."""
+        shown = self.shown
+        guessed = self.guessed_hands() if shown.hands > self.booked.hands else set()
+        if (key := (shown.key, self.booked.key, guessed, self._guessed)) != self._line_of:
+            events = [_marked(step, guessed) for step in shown.since(self.booked)]
+            self.line: Line = self.ledger.line().then(self._rules, *events, booked=True)
+            self._line_of = key
 
     def _place_of(self, hypothesis: Hypothesis) -> int:
         return next(at for at, each in enumerate(self.search.hypotheses) if each is hypothesis)

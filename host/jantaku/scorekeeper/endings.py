@@ -33,7 +33,7 @@ _PAID_LATE, _REPRICED_HANDS = 7.5, 3
 _CHEAPEST_INEXACT = 4.5
 _SHORT_PAID = 0.7
 _SHORT_PAID_VALUES = 4
-_EACH_TRAY_OFF, _WEIGHED, _NEAREST, _NEAR = 3.0, 14, 4, 4.0
+_EACH_TRAY_OFF, _WEIGHED, _NEAREST, _NEAR = 3.0, 10, 3, 3.5
 
 
 def paid(rules: Rules, one: Hypothesis, start: Moment, trays: Amounts) -> Iterator[Hypothesis]:

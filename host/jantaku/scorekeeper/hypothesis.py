@@ -46,7 +46,7 @@ _LATE_RAISE, _LATE_RAISE_S = 3.0, (30, 150)
 _MISDEAL, _LATE_MISDEAL, _MISDEAL_S = 4.0, 7.5, 120
 _WRONG_PRESS, _PRESS_PUT_RIGHT = 4.8, -2.5
 _DOUBLE_PRESS, _IDLE_PRESS, _PRESSING_S = 0.7, 4.5, 25
-_PRESS_DUE_S = 45
+_DOUBLE_PRESS_S, _PRESS_DUE_S = 8, 45
 _TAKEN_BACK, _TAKEN_BACK_S, _STICK_STAYS_S = 3.0, 20, 45
 _STICK_STAYS = 5.0
 _RIICHI_FOR_NOTHING = 3.5
@@ -466,7 +466,7 @@ def _dealer_pressed(one: Hypothesis, seat: int, at_s: float) -> Hypothesis:
     if one.pressed_s is None:
         cost = _BUTTON.cost(came=True, came_last=one.had_press) + _PRESS_PUT_RIGHT * one.mispressed
     else:
-        cost = _DOUBLE_PRESS if at_s - one.pressed_s < _PRESSING_S else _IDLE_PRESS
+        cost = _DOUBLE_PRESS if at_s - one.pressed_s < _DOUBLE_PRESS_S else _IDLE_PRESS
     return one._replace(cost=one.cost + cost, pressed_s=at_s, mispressed=False, redealt=False)
 
 

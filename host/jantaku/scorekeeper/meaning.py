@@ -1,6 +1,7 @@
 """Decides which hand an entry is about when it does not say, as one from the keys cannot."""
 
 from contextlib import suppress
+from itertools import islice
 
 from jantaku.game.events import Abort, Chombo, Draw, Event, Foul, Sticks, Win
 from jantaku.game.refusal import Refusal, not_allowed
@@ -37,6 +38,12 @@ def hand_meant(rules: Rules, bookings: Bookings, event: Event, *, keyed: bool) -
     age_s, quiet_since = now_s - (end.event.at or 0), end is shown and leader.strays.all_benign
     same_payment = again.hands[-1].scores == hand.scores
     same_win = winners(again.hands[-1].ending) == winners(hand.ending) and bool(hand.ending.wins)
+    if keyed and leader.ahead and (ahead := _entered_ahead(rules, bookings, event)) is not None:
+        if ahead < last:
+            raise not_allowed(
+                "この局はスタッフが入力済みです", "staff have entered this hand already"
+            )
+        return last
     if not was_read(shown):
         twice = same_payment and same_win and age_s < _KEYED_TWICE_S and end is shown
         return last if keyed and twice and not leader.raised else shown.hands
@@ -56,6 +63,15 @@ def hand_meant(rules: Rules, bookings: Bookings, event: Event, *, keyed: bool) -
             "this is not what was just paid; check the han and fu, or put the sticks right",
         )
     return last if open_ else shown.hands
+
+
+def _entered_ahead(rules: Rules, bookings: Bookings, event: Event) -> int | None:
+    """Returns the place of a hand like this one that was entered before the table reported it."""
+    for end in islice(bookings.shown.hand_ends(), bookings.leader.ahead):
+        with suppress(Refusal):
+            if end.parent and end.parent.then(rules, event).outline == end.outline:
+                return end.hands - 1
+    return None
 
 
 def winners(ending: Ending) -> tuple[object, ...]:

@@ -85,6 +85,8 @@ class Search(NamedTuple):
         moment = Moment(observation, self.at_s, self.trays, trays, self.slots, moves)
         before = [waited(one, self.at_s, at_s) for one in self.hypotheses]
         taken = [new for one in before for new in observed(rules, one, moment)]
+        # An entry that an earlier release took may fit no history that this one has found.
+        taken = taken or before
         if isinstance(observation, seen.TraysRead):
             best = sorted(taken, key=lambda one: one.cost)[:_INEXACT_WIDTH]
             taken += [new for one in best for new in endings.repriced(rules, one, moment)]
@@ -99,7 +101,7 @@ class Search(NamedTuple):
             self.tried,
             () if isinstance(observation, seen.Rested) else moves,
         )
-        if trays is None or not search.hypotheses:
+        if trays is None:
             return search
         if isinstance(observation, seen.TraysRead | seen.Entered):
             search = search._with_paid_endings(trays)
@@ -150,15 +152,28 @@ class Search(NamedTuple):
             for point in self.points
             if any(_signals_an_end(self.rules, each) for each in point.moments)
         ][-2:]
+        leader = self.hypotheses[0]
 
         def propose(one: Hypothesis, point: TurningPoint, _: float) -> Iterable[Hypothesis]:
-            wanted = any(point.moments is each for each in signalled)
+            # While the leader has every stick in place, nothing is gained by losing its payments.
+            rival = one.history.state.scores == leader.history.state.scores
+            rival = (
+                rival or one.history.hands >= leader.history.hands or not leader.strays.all_benign
+            )
+            dealt = one.raised or not one.had_raise or one.began_s is None
+            wanted = rival and dealt and any(point.moments is each for each in signalled)
             return endings.unpaid(self.rules, one, point.moments[0]) if wanted else ()
 
         return self._with_endings(propose, _POINT_WIDTH, _EXACT_MARGIN) if signalled else self
 
     def _with_inexact_endings(self, trays: Amounts) -> "Search":
         def propose(one: Hypothesis, point: TurningPoint, most: float) -> Iterable[Hypothesis]:
+            # The sticks of a hand that ended here begin to move soon, or else new walls come up.
+            acts = (each.seen for each in point.moments)
+            if not any(isinstance(each, seen.TraysRead | seen.WallsRaised) for each in acts):
+                return ()
+            if one.cost > point.hypotheses[0].cost + _INEXACT_MARGIN:
+                return ()
             held = self._unstaked(trays, point)
             return endings.nearly_paid(self.rules, one, point.moments[0], held, most)
 

@@ -8,6 +8,7 @@ from typing import cast
 
 from jantaku.parlor.happenings import renew_question
 from jantaku.parlor.intake import Journal, take_entries
+from jantaku.parlor.spares import note_unseen_play
 from jantaku.parlor.table import Table
 from jantaku.sim.floor import OPENING_TIME
 from jantaku.sim.soak.judge import Judge, TrueHand
@@ -104,6 +105,10 @@ def _replay(
             renew_question(table)
             table.save(OPENING_TIME)
             judge.note_correction()
+        if count in witness.replacements:
+            note_unseen_play(table, OPENING_TIME)
+            renew_question(table)
+            table.save(OPENING_TIME)
     return judge.readings
 
 

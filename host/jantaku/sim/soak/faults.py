@@ -198,6 +198,7 @@ class Faults:
         self._backed_up = None
         self._mend_all()
         self._cable.plugged = not named_first
+        witness.replacements.append(len(witness.written))
         old = controllers.fit_spare()
         if named_first:
             replace_controller(self._host.floor.parlor, TABLE, controllers.chip_id.hex())

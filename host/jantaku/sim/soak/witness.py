@@ -40,6 +40,8 @@ class Witness:
         """The happenings that a power cut caught on their way into the journal."""
         self.corrections: dict[int, Correction] = {}
         """By how many entries had been written. A restore takes away those that it undoes."""
+        self.replacements: list[int] = []
+        """How many entries had been written when each spare was fitted."""
         self.journal: Journal
         self.feed: _Feed
 

@@ -94,7 +94,8 @@ def record_untidy(played: Sequence[UntidyGame]) -> list[Game]:
         for game in played:
             # The next game has a raise and a press of its own.
             own = (a for a in game.record.acts if a.at <= game.settled_s or a.change)
-            games.append(Game(recorder.trays(), hands := [[]]))
+            hands: list[Hand] = [[]]
+            games.append(Game(recorder.trays(), hands))
             play_acts(recorder.table, game.rules, list(own))
             for happening in recorder.entered():
                 if hands[-1] and hands[-1][-1].message[0] == codec.WallsRaised.CODE:

@@ -1,7 +1,6 @@
 """Holds all that a game's table observed as one record, and reads the game from it again."""
 
 from collections.abc import Sequence
-from itertools import dropwhile
 from typing import Annotated
 
 from pydantic import Field
@@ -17,7 +16,6 @@ from jantaku.scorekeeper.keeper import Scorekeeper
 from jantaku.scorekeeper.observations import Observation
 
 MAX_OBSERVATIONS = 10_000
-_SAID = seen.Entered | seen.Confirmed | seen.DoubtAnswered | seen.ChipsClaimed | seen.RiichiKeyed
 
 
 class ObservedRecord(Record):
@@ -79,8 +77,3 @@ def _check_follows(keeper: Scorekeeper, observation: Observation) -> None:
         raise invalid(
             "直前の resumed に trays がありません", "the resumed before it must give the trays"
         )
-    if isinstance(observation, _SAID):
-        search, leader = keeper.bookings.search, keeper.bookings.leader
-        onward = tuple(dropwhile(lambda one: one is not leader, search.hypotheses))
-        if not search._replace(hypotheses=onward).after(observation).hypotheses:
-            raise invalid("ここまでの対局と合いません", "it does not fit the game so far")

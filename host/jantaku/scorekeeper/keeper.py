@@ -1,12 +1,13 @@
 """Turns what happens at a game's table, and what people say, into observations of that game."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Self
 
 from jantaku.game.events import Adjust, Continue, Event, Riichi, RiichiKind, Source, Sticks, Stop
 from jantaku.game.ledger import Ledger, Line, stamped
 from jantaku.game.record import Start
-from jantaku.game.refusal import not_allowed
+from jantaku.game.refusal import Refusal, not_allowed
 from jantaku.game.state import State, Status
 from jantaku.rules.model import Rules
 from jantaku.scorekeeper import entries, meaning, questions
@@ -37,7 +38,9 @@ class Scorekeeper:
         resumed = [(at, o) for at, o in enumerate(observations) if isinstance(o, seen.Resumed)]
         keeper = cls(rules, start, resumed[-1][1])
         for observation in observations[resumed[-1][0] + 1 :]:
-            keeper.observe(observation)
+            # An entry that an earlier release took may fit no history that this one finds.
+            with suppress(Refusal):
+                keeper.observe(observation)
         keeper.unsaved = []
         return keeper
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from jantaku.game.checks import riichi_cost
 from jantaku.game.events import RiichiKind
+from jantaku.game.refusal import not_allowed
 from jantaku.game.state import Status
 from jantaku.rules.model import Rules
 from jantaku.scorekeeper import endings
@@ -76,7 +77,10 @@ class Search(NamedTuple):
         return search.after(seen.TraysRead(at=start.at, scores=start.trays))._replace(acted_s=None)
 
     def after(self, observation: Observation) -> "Search":
-        """Returns the search with one more observation taken in."""
+        """Returns the search with one more observation taken in.
+
+        Raises `Refusal` for something said that fits no hypothesis.
+        """
         rules, at_s = self.rules, observation.at
         trays = observation.scores if isinstance(observation, seen.TraysRead) else self.trays
         moves = self.moves or (0,) * rules.players
@@ -85,8 +89,8 @@ class Search(NamedTuple):
         moment = Moment(observation, self.at_s, self.trays, trays, self.slots, moves)
         before = [waited(one, self.at_s, at_s) for one in self.hypotheses]
         taken = [new for one in before for new in observed(rules, one, moment)]
-        # An entry that an earlier release took may fit no history that this one has found.
-        taken = taken or before
+        if not taken:
+            raise not_allowed("ここまでの対局と合いません", "it does not fit the game so far")
         if isinstance(observation, seen.TraysRead):
             best = sorted(taken, key=lambda one: one.cost)[:_INEXACT_WIDTH]
             taken += [new for one in best for new in endings.repriced(rules, one, moment)]

@@ -159,3 +159,32 @@ def test_a_foul_and_an_added_honba_light_their_lamps_for_that_hand(evening):
     assert {"EXTRA_HONBA", "FOUL"} <= at.lamps()
     at.players.declare(win)
     assert not {"EXTRA_HONBA", "FOUL"} & at.lamps()
+
+
+def test_an_undo_question_dies_when_another_hand_is_paid(evening):
+    at = evening().start()
+    at.players.hand_over(2, 1, 3900)
+    at.players.next_walls()
+    at.wait(120)
+    at.players.press(0, Key.UNDO)
+    assert at.lines()[0] == "Undo 1 2"
+    at.players.hand_over(0, 3, 8000)
+    at.players.answer(0, yes=True)
+    at.players.close_form()
+    assert (at.scores(), at.notices()) == ([17000, 28900, 21100, 33000], [])
+
+
+def test_a_winner_adds_chips_with_two_presses_during_the_next_hand(evening):
+    at = evening("chanta-4p").start()
+    at.players.hand_over(2, 1, 3900)
+    at.players.next_walls()
+    at.wait(200)
+    for key in (Key.NEXT, 2):
+        at.players.press(1, key)
+    assert (len(at.booked), at.table.game.row.state.chips) == (1, (0, 2, -2, 0))
+
+
+def test_staff_hear_of_a_keyed_foul(evening):
+    at = evening().start()
+    at.players.declare(Foul(seat=2, kind="false_call"))
+    assert at.notices() == ["foul"]

@@ -1,0 +1,208 @@
+"""Sticks wander, and the game is still read as it was played."""
+
+from random import Random
+
+import pytest
+
+from jantaku.game.events import Win, Winner
+from jantaku.game.refusal import Refusal
+from jantaku.rules.loader import load_rules
+from jantaku.scorekeeper.keeper import Scorekeeper
+from jantaku.sim.acts import play_quickly
+from jantaku.sim.untidy.game import everyday_habits, untidy_game
+from tests.host.scorekeeper.watched import Watched
+
+SOUTH_4 = {"round": "S4", "scores": (35000, 20000, 20000, 25000)}
+
+
+def ron(winner, discarder, han, fu=30, **more):
+    return Win(discarder=discarder, winners=[Winner(seat=winner, han=han, fu=fu, **more)])
+
+
+def test_slow_payers_of_a_last_tsumo_revise_the_end_that_was_booked():
+    at = Watched(**SOUTH_4)
+    at.pay(0, 1, 2000, then_s=35)
+    assert at.keeper.state.scores == (33000, 22000, 20000, 25000)
+    at.pay(2, 1, 2000)
+    at.pay(3, 1, 4000, then_s=35)
+    assert at.hands == [("S4", 0, [330, 280, 180, 210], "inferred")]
+    assert at.keeper.state.ranks == (1, 2, 4, 3)
+
+
+@pytest.mark.parametrize("start", [{}, SOUTH_4])
+def test_a_loan_that_comes_back_is_no_hand(start):
+    at = Watched(**start)
+    at.pay(1, 2, 2000, then_s=35)
+    at.pay(2, 1, 2000, then_s=35)
+    assert (at.hands, at.keeper.state.status, at.keeper.debts.alarm) == ([], "playing", False)
+
+
+def test_a_lent_riichi_stick_is_paid_back_and_books_nothing():
+    at = Watched()
+    at.pay(0, 1, 1000)
+    at.riichi(1)
+    at.wait(60)
+    at.pay(2, 1, 3900)
+    at.pay(None, 1, 1000)
+    at.pay(1, 0, 1000)
+    at.next_hand(1)
+    assert at.hands == [("E1", 0, [250, 289, 211, 250], "inferred")]
+    assert not at.keeper.debts.check
+
+
+def test_a_payment_made_well_into_the_next_hand_is_the_last_hands():
+    at = Watched()
+    at.next_hand(1, then_s=60)
+    at.pay(2, 1, 3900, then_s=120)
+    assert at.hands == [("E1", 0, [250, 289, 211, 250], "inferred")]
+
+
+def test_late_change_makes_the_hand_smaller():
+    at = Watched()
+    at.pay(2, 1, 8000)
+    at.next_hand(1, then_s=35)
+    at.pay(1, 2, 300, then_s=35)
+    assert at.hands == [("E1", 0, [250, 327, 173, 250], "inferred")]
+
+
+def test_a_difference_made_up_two_hands_later_revalues_its_hand():
+    at = Watched()
+    at.pay(2, 1, 3900)
+    at.next_hand(1)
+    at.pay(0, 3, 8000)
+    at.next_hand(2, then_s=300)
+    at.pay(2, 1, 3800, then_s=200)
+    at.pay(0, 3, 1300)
+    at.next_hand(3)
+    assert [scores for _, _, scores, _ in at.hands][:2] == [
+        [250, 327, 173, 250],
+        [170, 327, 173, 330],
+    ]
+
+
+def test_a_ronned_riichi_stick_that_is_lifted_late_is_not_asked_for():
+    at = Watched()
+    at.riichi(2)
+    at.wait(25)
+    at.keeper.slot_changed(2, filled=False)
+    at.pay(None, 2, 1000)
+    at.pay(2, 1, 3900)
+    at.next_hand(1)
+    assert (at.hands[0][2], at.keeper.debts.owed) == ([250, 289, 211, 250], (0, 0, 0, 0))
+
+
+@pytest.mark.parametrize("sensors", [{"walls": True}, {"walls": False}])
+def test_it_needs_no_slot_button_or_raise(sensors):
+    at = Watched(**sensors)
+    at.pay(3, None, 1000, then_s=90)
+    at.pay(2, 1, 3900)
+    at.pay(None, 1, 1000)
+    at.next_hand()
+    at.pay(0, 3, 5200)
+    at.next_hand()
+    assert [hand[:3] for hand in at.hands] == [
+        ("E1", 0, [250, 299, 211, 240]),
+        ("E2", 0, [198, 299, 211, 292]),
+    ]
+
+
+def test_a_guess_loses_its_mark_when_the_next_payment_settles_it():
+    at = Watched("zoo-3p")
+    at.pay(0, 2, 1000)
+    at.pay(1, 2, 1000)
+    at.next_hand(1)
+    assert at.hands[0][3] == "guessed"
+    at.pay(0, 2, 9000)
+    at.next_hand(2)
+    assert [(honba, source) for _, honba, _, source in at.hands] == [
+        (0, "inferred"),
+        (1, "inferred"),
+    ]
+
+
+@pytest.mark.parametrize("plays_on", [True, False])
+def test_the_last_dealers_choice_is_read_from_what_follows(plays_on):
+    at = Watched("zoo-4p", round="S4", scores=(40000, 20000, 15000, 25000))
+    at.pay(1, 3, 2900, then_s=35)
+    assert at.keeper.state.status == "dealer_choice"
+    if plays_on:
+        at.next_hand(3)
+        at.pay(1, 0, 4200, then_s=35)
+    else:
+        for payer, payee, amount in ((0, 2, 10000), (0, 1, 5000), (3, 1, 2900)):
+            at.pay(payer, payee, amount)
+    assert (len(at.hands), at.keeper.state.status) == (1 + plays_on, "finished")
+
+
+def test_forgotten_honba_stay_owed_through_later_hands():
+    at = Watched(honba=1)
+    at.pay(2, 1, 5200)
+    at.next_hand(1)
+    assert (at.keeper.debts.alarm, at.keeper.debts.unsettled) == (True, (0, -300, 300, 0))
+    at.pay(0, 3, 3900)
+    at.next_hand(2)
+    assert (at.hands[1][2], at.keeper.debts.owed) == ([211, 305, 195, 289], (0, -300, 300, 0))
+
+
+def test_play_that_was_lost_is_marked():
+    at = Watched()
+    at.keeper.interrupted(play_lost=True)
+    at.pay(2, 1, 3900)
+    at.next_hand(1)
+    assert at.hands == [("E1", 0, [250, 289, 211, 250], "guessed")]
+
+
+def test_what_a_person_entered_is_never_revised():
+    at = Watched()
+    at.keeper.enter(ron(1, 2, 3))
+    at.pay(2, 1, 7700)
+    at.next_hand(1)
+    assert at.hands == [("E1", 0, [250, 289, 211, 250], "entered")]
+    assert at.keeper.debts.owed == (0, 3800, -3800, 0)
+
+
+def test_a_hand_keyed_long_after_it_was_paid_amends_it():
+    at = Watched("marchao-3p")
+    at.pay(2, 1, 8000)
+    at.next_hand(1, then_s=100)
+    win = ron(1, 2, 5, chips=2)
+    at.keeper.enter(win, at.keeper.hand_of(win, keyed=True))
+    assert (len(at.hands), at.keeper.state.chips) == (1, (0, 2, -2))
+
+
+def test_keys_that_contradict_a_right_payment_are_refused():
+    at = Watched()
+    at.pay(2, 1, 3900, then_s=35)
+    with pytest.raises(Refusal, match="not what was just paid"):
+        at.keeper.hand_of(ron(1, 2, 3, 40), keyed=True)
+
+
+def test_chips_stay_with_a_win_that_slow_payers_complete():
+    at = Watched("chanta-4p")
+    at.pay(2, 1, 2000)
+    at.keeper.claim_chips(1, 2)
+    at.wait(35)
+    at.pay(3, 1, 2000)
+    at.pay(0, 1, 4000, then_s=35)
+    assert (at.keeper.state.chips, at.keeper.state.chips_known) == ((-2, 6, -2, -2), True)
+    with pytest.raises(Refusal, match="only a winner"):
+        at.keeper.claim_chips(2, 1)
+
+
+def test_a_game_reads_the_same_again_from_its_observations():
+    at = Watched()
+    at.pay(2, 1, 8000)
+    at.next_hand(1, then_s=35)
+    at.pay(1, 2, 300, then_s=35)
+    at.riichi(0)
+    again = Scorekeeper.after(at.rules, at.start, at.keeper.unsaved)
+    assert (again.events, again.shown) == (at.keeper.events, at.keeper.shown)
+
+
+@pytest.mark.parametrize("preset", ["tenhou-4p", "zoo-4p", "marchao-3p"])
+def test_whole_games_of_untidy_players_end_with_the_true_results(preset):
+    rules, rng = load_rules(preset), Random(preset)
+    for _ in range(3):
+        game = untidy_game(rules, rng, everyday_habits(rng))
+        _, stored = play_quickly(rules, game.record.acts)
+        assert (stored.results, stored.notices) == (game.truth.results, ("game_ended",))

@@ -1,4 +1,4 @@
-"""A scorekeeper with no table: what players do goes straight in, with the rests that a table adds."""
+"""A scorekeeper with no table: what players do goes straight in, with the rests of a table."""
 
 from jantaku.game.engine import begin
 from jantaku.game.record import Start

@@ -61,7 +61,7 @@ _FROM_NOWHERE = 3.0
 _BY_LENGTH = {
     Outcome.RON: ((35, 1.2),),
     Outcome.DRAW: ((15, 11.0), (35, 7.5), (100, 2.0)),
-    Outcome.ABORT: ((8, 6.0), (100, 0.0), (inf, 2.5)),
+    Outcome.ABORT: ((2, 6.0), (100, 0.0), (inf, 2.5)),
     Outcome.CHOMBO: (),
 }
 """Seconds since the deal, and what an ending costs before then. Any win is like a ron."""

@@ -17,7 +17,9 @@ _NOT_PAID, _HONBA_FORGOTTEN, _AWAITS_CHANGE, _MISPAID = 2.5, 2.6, 3.2, 3.5
 _POT_NOT_TAKEN, _NOT_PUT_AWAY = 2.0, 3.0
 _WRONG_WAY = 2.0
 """A payer has gained, or a winner has lost."""
-_PARTLY_BACK, _PARTLY_PAID = 1.9, 0.5
+_NOTHING_PAID = 1.7
+"""Not a stick has moved for the hand."""
+_PARTLY_BACK, _PARTLY_RECEIVED = 1.9, 0.5
 _MARKERS, _SOME_MARKERS = 0.3, 1.2
 _OTHER_END, _WAITING = 2.9, 0.4
 """Of a tray that only mirrors the others, and of one that only waits for its payers."""
@@ -86,6 +88,8 @@ def _weigh(amounts: Amounts, standing: Amounts, due: Due, markers: Markers) -> f
         else:
             waits = asked < 0 and any(asked <= each < 0 or each in overpaid for each in new)
             (waiting if waits else costs).append(_of_tray(now, was, asked, due.pot))
+    if costs and all(now - was == asked for now, was, asked in trays):
+        total += _NOTHING_PAID
     known = (each + out for each in (staying, sum(standing)) for out in (0, marked))
     outside = {each - sum(amounts) for each in known}
     if not costs or not (0 in outside or due.pot in outside):
@@ -103,7 +107,9 @@ def _of_tray(now: int, was: int, asked: int, pot: int) -> float:
     whole = _of_amount(now, asked, pot)
     if 0 < now * was < was * was:
         # Part has come back. What is left costs only as much as it is odder.
-        return max(whole - _of_amount(was, asked, pot), _PARTLY_PAID if asked else _PARTLY_BACK)
+        return max(
+            whole - _of_amount(was, asked, pot), _PARTLY_RECEIVED if asked < 0 else _PARTLY_BACK
+        )
     return min(whole, _of_amount(now - was, asked, pot))
 
 

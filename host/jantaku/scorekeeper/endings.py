@@ -17,10 +17,10 @@ from jantaku.scorekeeper.hypothesis import (
     ended,
     honba_of,
     markers_of,
-    with_unseen_riichi,
 )
 from jantaku.scorekeeper.observations import Amounts
 from jantaku.scorekeeper.oddness import Due, Markers, weigh
+from jantaku.scorekeeper.steps import with_unseen_riichi
 from jantaku.scorekeeper.strays import minus, plus
 
 # Costs, from the shares of outcomes in sim/results.py.

@@ -20,11 +20,11 @@ from jantaku.scorekeeper.history import History
 from jantaku.scorekeeper.hypothesis import (
     Hypothesis,
     Moment,
-    observed,
     resumed,
     waited,
 )
 from jantaku.scorekeeper.observations import QUIET_S, Amounts, Observation
+from jantaku.scorekeeper.steps import observed
 from jantaku.scorekeeper.strays import minus
 
 CLOSE = 3.0

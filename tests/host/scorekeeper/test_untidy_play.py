@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from jantaku.game.events import Win, Winner
+from jantaku.game.events import EndGame, Win, Winner
 from jantaku.game.refusal import Refusal
 from jantaku.rules.loader import load_rules
 from jantaku.scorekeeper.keeper import Scorekeeper
@@ -142,6 +142,13 @@ def test_forgotten_honba_stay_owed_through_later_hands():
     at.pay(0, 3, 3900)
     at.next_hand(2)
     assert (at.hands[1][2], at.keeper.debts.owed) == ([211, 305, 195, 289], (0, -300, 300, 0))
+
+
+def test_sticks_go_back_after_a_game_that_was_ended_by_final_scores():
+    at = Watched(scores=(30000, 20000, 25000, 25000))
+    at.keeper.enter(EndGame(scores=(30000, 20000, 25000, 25000)))
+    at.pay(0, 1, 5000, then_s=35)
+    assert (at.keeper.state.ranks, at.keeper.debts.alarm) == ((1, 4, 2, 3), False)
 
 
 def test_play_that_was_lost_is_marked():

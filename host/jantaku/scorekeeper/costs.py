@@ -1,0 +1,66 @@
+"""Lists what the raises, presses, slots and timing of play cost a hypothesis.
+
+A cost is minus the natural logarithm of a chance, so costs add and the least is the likeliest.
+All are assumed. A name that ends in `_S` is in seconds.
+"""
+
+from math import inf
+from typing import NamedTuple
+
+from jantaku.game.events import Outcome
+
+
+class Sensor(NamedTuple):
+    """What a signal costs to miss where it came last time, and where it did not."""
+
+    newly_missed: float
+    missed_again: float
+    back_again: float
+
+    def cost(self, *, came: bool, came_last: bool) -> float:
+        if came:
+            return 0 if came_last else self.back_again
+        return self.newly_missed if came_last else self.missed_again
+
+
+RAISE = Sensor(4.0, 0.7, 2.0)
+BUTTON = Sensor(2.3, 0.1, 1.5)
+SLOT = Sensor(3.7, 1.5, 0.5)
+
+LATE_RAISE, LATE_RAISE_S = 3.0, (30, 150)
+"""It builds up between these times after a hand's end."""
+MISDEAL, LATE_MISDEAL, MISDEAL_S = 4.0, 7.5, 120
+
+WRONG_PRESS, PRESS_PUT_RIGHT = 4.8, -2.5
+DOUBLE_PRESS, DOUBLE_PRESS_S = 0.7, 8
+IDLE_PRESS = 4.5
+"""The dealer presses again in mid-hand."""
+PRESSING_S, PRESS_DUE_S = 25, 45
+"""A hand's press comes within these times before and after its raise."""
+
+TAKEN_BACK, TAKEN_BACK_S = 3.0, 20
+"""A stick in a slot is no riichi, as when its discard is won on."""
+STICK_STAYS, STICK_STAYS_S = 5.0, 45
+"""Such a stick is left lying there."""
+RIICHI_FOR_NOTHING = 3.5
+"""Whether a riichi stood does not fit how its hand ended."""
+TURN_S = 12
+UNSEEN_STICK = 4.0
+"""A riichi stick was in no slot, and no tray was seen to lack it."""
+FROM_NOWHERE = 3.0
+"""The trays come to hold more than there is, as when the pot is taken and nobody has won."""
+
+NO_GAME = 8.0
+"""People play as if the game were not over."""
+PUT_BACK, PUT_BACK_AT_ONCE, LOOKING_S = 1.0, 2.0, 3.5
+"""The sticks go back, and do so before anybody can have looked at the results."""
+NEVER_PAID = 2.0
+"""For each tray that is still off by then."""
+
+BY_LENGTH = {
+    Outcome.RON: ((35, 1.2),),
+    Outcome.DRAW: ((15, 11.0), (35, 7.5), (100, 2.0)),
+    Outcome.ABORT: ((2, 6.0), (100, 0.0), (inf, 2.5)),
+    Outcome.CHOMBO: (),
+}
+"""Seconds since the deal, and what an ending costs before then. Any win is like a ron."""

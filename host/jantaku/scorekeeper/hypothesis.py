@@ -84,6 +84,7 @@ class Hypothesis(NamedTuple):
             self.strays.amounts,
             self.raised,
             self.pressed_s is None,
+            self.ahead,
             self.left_unpaid and self.strays.standing,
         )
 

@@ -29,6 +29,8 @@ WHO = {
     "/games/{game_id}/void": STAFF,
     "/games/{game_id}/answer": STAFF,
     "/games/{game_id}/answer/preview": STAFF,
+    "/games/{game_id}/chips": STAFF,
+    "/games/{game_id}/chips/preview": STAFF,
     "/games/{game_id}/seats/{seat}": STAFF,
     "/games/{game_id}/entry": STAFF,
     "/games/{game_id}/entry/{hand}/preview": STAFF,
@@ -65,7 +67,8 @@ def busy(tmp_path_factory):
 
 def url(shop, path):
     hand = 0 if "corrections" in path else 1
-    ids = {"table_id": 1, "game_id": 2, "player_id": 1, "side": 0, "seat": 0, "hand": hand}
+    game = 1 if "chips" in path else 2
+    ids = {"table_id": 1, "game_id": game, "player_id": 1, "side": 0, "seat": 0, "hand": hand}
     return shop.url + path.format(key=shop.key, **ids)
 
 

@@ -170,7 +170,8 @@ class Scorekeeper:
         self.observe(seen.WallsRaised(at=self.now_s))
 
     def dealer_pressed(self, seat: int) -> None:
-        self.observe(seen.DealerPressed(at=self.now_s, seat=seat))
+        asked = questions.wants_dealer(self.bookings)
+        self.observe(seen.DealerPressed(at=self.now_s, seat=seat, asked=asked))
 
     def rested(self, seconds: int) -> None:
         self.observe(seen.Rested(at=self.now_s, seconds=seconds))

@@ -76,6 +76,8 @@ class WallsRaised(Observed):
 class DealerPressed(Observed):
     type: Literal["dealer"] = "dealer"
     seat: Seat
+    asked: bool = False
+    """The table wanted this press, to tell whether a hand had ended with nothing paid."""
 
 
 class Rested(Observed):

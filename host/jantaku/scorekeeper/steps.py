@@ -51,9 +51,9 @@ def take_in(rules: Rules, one: Hypothesis, moment: Moment) -> Iterator[Hypothesi
             yield _after_slot_emptied(one, moment, seat)
         case seen.WallsRaised():
             yield _after_walls_raised(rules, one, at_s)
-        case seen.DealerPressed(seat=seat):
-            yield _after_dealer_pressed(one, seat, at_s)
-            yield from _with_repeat_given_up(rules, one, seat, at_s)
+        case seen.DealerPressed():
+            yield _after_dealer_pressed(one, happened)
+            yield from _with_repeat_given_up(rules, one, happened)
         case seen.Interrupted(play_lost=lost):
             cut_short = {history.hands - 1} if lost and one.is_unpaid else set()
             yield one._replace(
@@ -246,8 +246,8 @@ def _after_walls_raised(rules: Rules, one: Hypothesis, at_s: float) -> Hypothesi
     )
 
 
-def _after_dealer_pressed(one: Hypothesis, seat: int, at_s: float) -> Hypothesis:
-    state = one.history.state
+def _after_dealer_pressed(one: Hypothesis, press: seen.DealerPressed) -> Hypothesis:
+    state, seat, at_s = one.history.state, press.seat, press.at
     if state.status is Status.FINISHED:
         # It is pressed out of habit, or for the next game. The last dealer's says "play on".
         plays_on = seat == state.dealer and one.left_unpaid is None
@@ -269,23 +269,22 @@ def _after_dealer_pressed(one: Hypothesis, seat: int, at_s: float) -> Hypothesis
         sole_signal = not one.had_raise and since_s > costs.PRESSING_S
         cost = costs.SOLE_IDLE_PRESS if sole_signal else costs.IDLE_PRESS
         cost = costs.SLOW_DOUBLE_PRESS if since_s < costs.DOUBLE_PRESS_S else cost
-        # The table may have asked for this press, to be sure of a hand that moved no stick.
-        again_s = costs.PRESS_DUE_S if one.rests_on_one_press else seen.REST_S
+        again_s = costs.PRESS_DUE_S if press.asked and one.rests_on_one_press else seen.REST_S
         cost = costs.DOUBLE_PRESS if since_s < again_s else cost
     return one._replace(cost=one.cost + cost, pressed_s=at_s, mispressed=False, redealt=False)
 
 
 def _with_repeat_given_up(
-    rules: Rules, one: Hypothesis, seat: int, at_s: float
+    rules: Rules, one: Hypothesis, press: seen.DealerPressed
 ) -> Iterator[Hypothesis]:
     """Yields the hypothesis that the next seat presses because the dealer has passed the deal."""
-    state = one.history.state
+    state, seat, at_s = one.history.state, press.seat, press.at
     in_play = one.raised and one.began_s is not None and at_s - one.began_s > costs.LATE_PRESS_S
     is_next = seat == (state.dealer + 1) % rules.players
     if is_next and one.pressed_s is None and not in_play and may_give_up_repeat(rules, state):
         history = one.history.then(rules, Stop(at=at_s, source=Source.GUESSED))
         passed = one.plus_cost(costs.REPEAT_GIVEN_UP)._replace(history=history)
-        yield _after_dealer_pressed(passed, seat, at_s)
+        yield _after_dealer_pressed(passed, press)
 
 
 def _after_entry(rules: Rules, one: Hypothesis, history: History, moment: Moment) -> Hypothesis:

@@ -352,6 +352,21 @@ def test_new_walls_and_a_press_record_an_abort_though_nobody_pressed_for_its_dea
     assert [hand[:2] for hand in at.hands] == [("E1", 0), ("E1", 1)]
 
 
+def test_a_press_that_nobody_asked_for_may_be_an_abort_straight_after_a_draw():
+    at = Watched("zoo-4p", walls=False)
+    at.wait(250)
+    at.keeper.dealer_pressed(1)
+    at.wait(44)
+    assert not at.keeper.wants_dealer
+    at.keeper.dealer_pressed(1)
+    at.wait(35)
+    assert at.keeper.wants_dealer
+    at.wait(120)
+    at.pay(2, 0, 8600)
+    at.next_hand(2)
+    assert [hand[:2] for hand in at.hands] == [("E1", 0), ("E2", 1), ("E2", 2)]
+
+
 def test_a_draw_is_not_dated_from_a_stick_that_came_back_a_minute_before():
     at = Watched(walls=False, round="E4", scores=(9900, 42900, 31300, 15900))
     at.pay(2, None, 100, then_s=120)

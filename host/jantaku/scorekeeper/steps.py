@@ -35,6 +35,12 @@ def take_in(rules: Rules, one: Hypothesis, moment: Moment) -> Iterator[Hypothesi
     if one.ahead and isinstance(happened, seen.SlotChanged | seen.DealerPressed | seen.WallsRaised):
         ahead = one.ahead - isinstance(happened, seen.WallsRaised)
         one = one._replace(ahead=ahead)
+        by_dealer = (
+            isinstance(happened, seen.DealerPressed) and happened.seat == history.state.dealer
+        )
+        if by_dealer and ahead == 1:
+            # The next dealer may press before the entered hand is paid.
+            one = one._replace(pressed_s=at_s)
         if ahead:
             yield one
             return

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from benchmarks.untidy_players.game import everyday_habits, untidy_game
-from jantaku.game.events import EndGame, Win, Winner
+from jantaku.game.events import Chombo, EndGame, Win, Winner
 from jantaku.game.refusal import Refusal
 from jantaku.rules.loader import load_rules
 from jantaku.scorekeeper.keeper import Scorekeeper
@@ -365,6 +365,20 @@ def test_a_press_that_nobody_asked_for_may_be_an_abort_straight_after_a_draw():
     at.pay(2, 0, 8600)
     at.next_hand(2)
     assert [hand[:2] for hand in at.hands] == [("E1", 0), ("E2", 1), ("E2", 2)]
+
+
+def test_a_press_counts_though_it_comes_before_a_keyed_hand_is_paid():
+    at = Watched("tenhou-3p")
+    at.keeper.enter(Chombo(seat=2))
+    at.wait(1)
+    at.keeper.dealer_pressed(0)
+    at.pay(2, 0, 4000)
+    at.pay(2, 1, 2000, then_s=8)
+    at.next_hand(None, then_s=55)
+    at.keeper.dealer_pressed(0)
+    at.wait(7)
+    at.next_hand(None, then_s=35)
+    assert [hand.ending.outcome for hand in at.keeper.state.hands] == ["chombo", "abort"]
 
 
 def test_a_draw_is_not_dated_from_a_stick_that_came_back_a_minute_before():

@@ -107,6 +107,8 @@ def repriced(rules: Rules, one: Hypothesis, moment: Moment) -> Iterator[Hypothes
     paid_now = minus(strays.amounts, strays.standing)
     if sum(paid_now) or not any(paid_now) or any(strays.due.amounts) or one.final_trays:
         return
+    if _may_be_going_back(rules, history.state, paid_now):
+        return
     for back, end in enumerate(islice(history.hand_ends(), _REPRICED_HANDS)):
         before, event = end.parent, end.event
         if not (before and isinstance(event, Sticks)) or event.source is Source.ENTERED:
@@ -124,6 +126,14 @@ def repriced(rules: Rules, one: Hypothesis, moment: Moment) -> Iterator[Hypothes
                 cost = one.cost + _PAID_LATE + back + new[0].surprise - old[0].surprise
                 made_up = one._replace(cost=cost, history=revised)
                 yield against_trays(rules, made_up, moment.trays, moment.seen.at)
+
+
+def _may_be_going_back(rules: Rules, state: State, paid_now: Amounts) -> bool:
+    """Tells whether the game is over, and these sticks go from its winners to its losers."""
+    gains = (score - rules.game.starting_score for score in state.scores)
+    return state.status is Status.FINISHED and all(
+        now * gain < 0 for now, gain in zip(paid_now, gains, strict=True) if now
+    )
 
 
 def _only_changes_amounts(paid_now: Amounts, moved: Amounts) -> bool:

@@ -381,6 +381,22 @@ def test_a_press_counts_though_it_comes_before_a_keyed_hand_is_paid():
     assert [hand.ending.outcome for hand in at.keeper.state.hands] == ["chombo", "abort"]
 
 
+def test_sticks_that_go_back_do_not_reprice_an_earlier_hand():
+    at = Watched("white-4p", walls=False, round="E4", scores=(25000, 29100, 37900, 8000))
+    at.riichi(0)
+    at.wait(100)
+    at.keeper.slot_changed(0, filled=False)
+    at.pay(0, 1, 5200)
+    at.pay(None, 1, 1000)
+    at.next_hand(0)
+    at.pay(3, 1, 12000, then_s=15)
+    at.keeper.confirm()
+    ended = at.hands
+    assert [hand[2] for hand in ended] == [[188, 353, 379, 80], [188, 473, 379, -40]]
+    at.pay(1, 0, 4200, then_s=5)
+    assert at.hands == ended
+
+
 def test_a_draw_is_not_dated_from_a_stick_that_came_back_a_minute_before():
     at = Watched(walls=False, round="E4", scores=(9900, 42900, 31300, 15900))
     at.pay(2, None, 100, then_s=120)

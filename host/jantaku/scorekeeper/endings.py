@@ -129,11 +129,9 @@ def repriced(rules: Rules, one: Hypothesis, moment: Moment) -> Iterator[Hypothes
 
 
 def _may_be_going_back(rules: Rules, state: State, paid_now: Amounts) -> bool:
-    """Tells whether the game is over, and these sticks go from its winners to its losers."""
-    gains = (score - rules.game.starting_score for score in state.scores)
-    return state.status is Status.FINISHED and all(
-        now * gain < 0 for now, gain in zip(paid_now, gains, strict=True) if now
-    )
+    """Tells whether the game is over, and these sticks bring a tray to the starting score."""
+    reached = (score + now for score, now in zip(state.scores, paid_now, strict=True) if now)
+    return state.status is Status.FINISHED and rules.game.starting_score in reached
 
 
 def _only_changes_amounts(paid_now: Amounts, moved: Amounts) -> bool:

@@ -389,12 +389,22 @@ def test_sticks_that_go_back_do_not_reprice_an_earlier_hand():
     at.pay(0, 1, 5200)
     at.pay(None, 1, 1000)
     at.next_hand(0)
-    at.pay(3, 1, 12000, then_s=15)
+    at.pay(3, 0, 2000)
+    at.pay(3, 1, 8000, then_s=15)
     at.keeper.confirm()
     ended = at.hands
-    assert [hand[2] for hand in ended] == [[188, 353, 379, 80], [188, 473, 379, -40]]
+    assert [hand[2] for hand in ended] == [[188, 353, 379, 80], [208, 433, 379, -20]]
     at.pay(1, 0, 4200, then_s=5)
     assert at.hands == ended
+
+
+def test_an_earlier_hand_can_be_made_up_after_the_game():
+    at = Watched(round="S3", scores=(21000, 14000, 40000, 25000))
+    at.pay(2, 1, 3900, then_s=10)
+    at.next_hand(3)
+    at.pay(3, 0, 2000, then_s=20)
+    at.pay(2, 1, 1300, then_s=90)
+    assert [hand[2] for hand in at.hands] == [[210, 192, 348, 250], [230, 192, 348, 230]]
 
 
 def test_a_draw_is_not_dated_from_a_stick_that_came_back_a_minute_before():

@@ -65,6 +65,8 @@ def problems_of(machine: Machine) -> list[InputProblem]:
         *_chain_problems(machine, "inputs"),
         *_chain_problems(machine, "outputs"),
     ]
+    if isinstance(machine.trays, ResistorTrays):
+        problems += _resistor_tray_problems(machine.trays)
     # These follow the wires, which needs every signal's name to be right.
     return problems or [*_walls_key_problems(machine), *_connector_problems(machine)]
 
@@ -112,11 +114,30 @@ def _bus_problems(machine: Machine) -> Problems:
         bus = getattr(getattr(machine, section), "bus", None)
         if bus and getattr(machine, bus) is None:
             yield _problem(f"{section}.bus", f"[{bus}] がありません", f"there is no [{bus}]")
-    if isinstance(machine.trays, ResistorTrays):
-        yield from _duplicate_problems("trays.addresses", machine.trays.addresses)
 
 
-def _duplicate_problems(place: str, values: tuple[object, ...]) -> Problems:
+def _resistor_tray_problems(trays: ResistorTrays) -> Problems:
+    if sorted(trays.addresses) != [0x48, 0x49, 0x4A, 0x4B]:
+        yield _problem(
+            "trays.addresses",
+            "0x48、0x49、0x4A、0x4B を1回ずつ、席の順に書いてください",
+            "must have each of 0x48, 0x49, 0x4A and 0x4B once, in the order of the sides",
+        )
+    if list(trays.steps) != sorted(trays.steps, reverse=True):
+        yield _problem(
+            "trays.steps", "大きい順に書いてください", "must go from the largest to the smallest"
+        )
+    # With less, one stick gives too small a voltage. With more, a full compartment nears a short.
+    least, most = -(-trays.ohms_per_100_points // 2000), trays.ohms_per_100_points // 250
+    if not least <= trays.reference_ohms <= most:
+        yield _problem(
+            "trays.reference_ohms",
+            f"ohms_per_100_points の1,000分の1ほど（{least:,}～{most:,}）にしてください",
+            f"must be about a thousandth of ohms_per_100_points: {least:,} to {most:,}",
+        )
+
+
+def _duplicate_problems(place: str, values: tuple[str, ...]) -> Problems:
     for value in dict.fromkeys(values):
         if value != SPARE and values.count(value) > 1:
             yield _problem(
@@ -218,6 +239,12 @@ def _signal_problems(kind_name: str, group: SignalGroup) -> Problems:
                 place,
                 f"{name} は安全装置なので反転できません。断線しても止まらなくなります",
                 f"{name} is a safety input and cannot be inverted: a cut wire must stop the motors",
+            )
+        elif name == "walls":
+            yield _problem(
+                place,
+                "walls は反転できません。断線しただけでモーターが動き出します",
+                "walls cannot be inverted: a cut wire would be a press, and start the motors",
             )
         elif kind.chain == "outputs":
             yield _problem(

@@ -152,10 +152,7 @@ class ResistorTrays(Section):
 
     driver: Literal["ads1115"]
     bus: Literal["i2c0", "i2c1"]
-    addresses: Annotated[
-        tuple[Annotated[int, Field(strict=True, ge=0x48, le=0x4B)], ...],
-        Field(min_length=SIDES, max_length=SIDES),
-    ]
+    addresses: tuple[Annotated[int, Field(strict=True)], ...]
     reference_ohms: Annotated[int, Field(strict=True, ge=100, le=100_000)]
     # The points of the smallest stick in each compartment.
     steps: Annotated[

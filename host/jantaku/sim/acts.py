@@ -178,6 +178,10 @@ def _check_acts(players: Players, acts: Sequence[Act]) -> None:
     for index, act in enumerate(acts):
         try:
             check_seat(players.rules, seat := act.seat or 0)
+            if act.do is ActKind.DEALER and not players.has.has_keys(Key.DEALER):
+                raise not_allowed(
+                    "この機種には親ボタンがありません", "this machine has no dealer key"
+                )
             if act.change:
                 scores[seat] += act.change
                 _check_tray(players, scores[seat])

@@ -84,6 +84,25 @@ def test_a_bad_file_is_refused_with_its_line_and_cause(tmp_path, old, new, compl
     assert f"mine.toml: {line}行目: " in japanese
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ("0x49", "0x48", "trays.addresses: must have each of 0x48,"),
+        ("0x48", "48", "trays.addresses: must have each of 0x48,"),
+        (", 0x4B", "", "trays.addresses: must have each of 0x48,"),
+        ("5000, 1000, 100", "100, 1000, 5000", "trays.steps: must go from the largest"),
+        ("reference_ohms = 1000", "reference_ohms = 100000", "points: 500 to 4,000"),
+        ("reference_ohms = 1000", "reference_ohms = 499", "points: 500 to 4,000"),
+    ],
+)
+def test_resistor_trays_that_could_not_be_read_are_refused(tmp_path, old, new, complaint):
+    text = text_of("score-unit")
+    line = text[: text.index(old)].count("\n") + 1
+    error = str(refusal(tmp_path, text.replace(old, new)))
+    assert f"line {line}: " in error
+    assert complaint in error
+
+
 def test_a_part_needs_its_bus(tmp_path):
     error = refusal(tmp_path, without(text_of("reference"), "spi1"))
     assert "displays.bus: there is no [spi1]" in str(error)
@@ -107,6 +126,7 @@ def test_no_safety_input_can_be_left_out_or_inverted(tmp_path, name, guard, new)
         ("lift_ms = 900", 'lift_ms = "none"', "mechanism.lift_ms"),
         ("lift_ms = 900", "lift_ms = 900\ndeadline_ms = 0", "no such key"),
         ('"lift_up"', '"!lift_up"', "lift_up cannot be inverted"),
+        ('"walls"', '"!walls"', "walls cannot be inverted"),
     ],
 )
 def test_nor_can_the_motor_pulse_a_deadline_or_the_outputs_off_level(tmp_path, old, new, complaint):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from jantaku.machines.loader import SHIPPED
 from jantaku.sim.acts import MAX_ACTS
 from tests.host.sim.test_simulate import answers
 
@@ -85,6 +86,24 @@ def test_a_bad_record_of_acts_is_refused_with_its_place_and_cause():
 def test_acts_that_begin_no_game_say_so():
     (answer,) = played([act(0, "walls")])
     assert "no game began" in answer["error"]["message"]
+
+
+def on_score_unit(folder, old, new):
+    text = (SHIPPED / "score-unit.toml").read_text("utf-8")
+    assert old in text
+    (folder / "mine.toml").write_text(text.replace(old, new), "utf-8")
+    return played(RIICHI_AND_RON, options=("--machine", str(folder / "mine.toml")))[0]
+
+
+def test_a_machine_without_a_dealer_key_says_so(tmp_path):
+    answer = on_score_unit(tmp_path, "dealer = 4, ", "")
+    assert "acts[1] (dealer): this machine has no dealer key" in answer["error"]["message"]
+
+
+@pytest.mark.parametrize("ohms", [500, 4000])
+def test_a_hand_is_read_with_the_least_and_the_most_reference_resistor(tmp_path, ohms):
+    game = on_score_unit(tmp_path, "reference_ohms = 1000", f"reference_ohms = {ohms}")
+    assert game["displays"] == game["scores"] == [25000, 28900, 21100, 25000]
 
 
 def test_replay_takes_no_acts():
